@@ -227,6 +227,48 @@ START_TEST(leaves_third_party_headers_alone) {
 }
 END_TEST
 
+// Clang tolerates an error in the body of a library's function, which shows who owns the header.
+static const struct {
+    const char *repository, *headers, *mark;
+    bool is_library;
+} header_folders[] = {
+    {"app", "app/include", "app/lib/cmake/x", false},
+    {"app", "app/third_party/kit", "x", true},
+    {"app", "app/kit", "app/kit/.git", true},
+    {"app", "kit", "x", true},
+    {"app", ".", "x", false},
+    {"app", "build/include", "x", false},
+    {"app", "build/_deps/kit", "x", true},
+    {NULL, "common", "x", false},
+    {NULL, "common/include", "common/lib/x", false},
+    {NULL, "include", "lib/cmake/x", false},
+    {NULL, "kit/include/kit", "kit/lib/cmake/x", true},
+    {NULL, "env/lib/site-packages/kit", "x", true},
+};
+
+START_TEST(tells_libraries_from_the_project) {
+    Scratch scratch = project_create();
+    Arena *arena = scratch.arena;
+    const char *headers = header_folders[_i].headers, *repository = header_folders[_i].repository;
+    project_shell(&scratch, "rm -r .git");
+    if (repository)
+        scratch_write(&scratch, arena_format(arena, "%s/.git", repository), "");
+    scratch_write(&scratch, header_folders[_i].mark, "");
+    scratch_write(&scratch, arena_format(arena, "%s/kit.h", headers),
+                  "#pragma once\ninline void help(int count) { count.absent(); }\n");
+    scratch_write(&scratch, "app/src/a.cu", "#include <kit.h>\n");
+    scratch_write(&scratch, "build/compile_commands.json",
+                  arena_format(arena,
+                               "[{\"directory\": \"%s\", \"file\": \"app/src/a.cu\", "
+                               "\"command\": \"nvcc -I%s -c app/src/a.cu\"}]",
+                               scratch.folder, headers));
+    ck_assert_str_eq(LINT(&scratch, "-p", "build").files, header_folders[_i].is_library
+                                                              ? "app/src/a.cu analyzed\n"
+                                                              : "app/src/a.cu partial\n");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(shards_share_out_every_file_once) {
     Scratch scratch = project_with_includers();
     ck_assert_str_eq(LINT(&scratch, "--shard=1/3").files,
@@ -266,6 +308,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, checks_kernels_in_a_header_that_no_source_includes);
     tcase_add_test(tests, guesses_include_folders);
     tcase_add_test(tests, leaves_third_party_headers_alone);
+    tcase_add_loop_test(tests, tells_libraries_from_the_project, 0, COUNT_OF(header_folders));
     tcase_add_test(tests, shards_share_out_every_file_once);
     tcase_add_test(tests, finds_the_toolkit_in_each_layout);
 }

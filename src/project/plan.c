@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "fortran/frontend.h"
 #include "project/flags.h"
+#include "project/libraries.h"
 #include "project/toolkit.h"
 #include "project/walk.h"
 
@@ -111,6 +112,8 @@ static void describe(Plan *plan, Target *target) {
     job->build.complete = target->stands_alone = recipe.is_own;
     job->language = language_of(plan, target, compilation.as_cuda);
     job->toolkit = toolkit_for(plan, recipe.entry);
+    if (job->language != LANGUAGE_FORTRAN)
+        libraries_set_apart(&plan->workspace, job, recipe.entry ? recipe.database->path : NULL);
     if (job->language == LANGUAGE_FORTRAN)
         target->stands_alone = true;
     else if (recipe.entry && !recipe.is_own)

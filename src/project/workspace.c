@@ -20,6 +20,7 @@ typedef struct Folder {
     bool is_public;
     const Config *config;     // NULL until asked for
     const Strings *databases; // likewise
+    bool knows_if_prefix, is_prefix;
 } Folder;
 
 bool folder_is_public(const char *path) {
@@ -150,10 +151,34 @@ static const char *below_shared_folder(const char *folder, const char *path) {
     return below;
 }
 
+// Whether packages are installed in a folder, by CMake, pkg-config, conda, venv or Spack.
+static bool is_prefix(Arena *arena, Folder *folder) {
+    if (folder->knows_if_prefix)
+        return folder->is_prefix;
+    folder->knows_if_prefix = true;
+    Strings marks = STRINGS("lib/cmake", "lib64/cmake", "share/cmake", "lib/pkgconfig",
+                            "lib64/pkgconfig", "share/pkgconfig", "conda-meta", "pyvenv.cfg");
+    EACH(mark, &marks)
+        folder->is_prefix |= access(path_join(arena, folder->path, *mark), F_OK) == 0;
+    return folder->is_prefix;
+}
+
+// Whether a file is among the headers of such a folder, which does not also hold `own`.
+static bool is_installed(Workspace *workspace, const char *own, const char *path) {
+    Arena *arena = workspace->arena;
+    for (const char *at = path; (at = strstr(at + 1, "/include/"));) {
+        const char *prefix = arena_substring(arena, path, (size_t)(at - path));
+        if (!path_inside(prefix, own) && is_prefix(arena, folder_at(workspace, prefix)))
+            return true;
+    }
+    return false;
+}
+
 bool workspace_is_foreign(Workspace *workspace, const char *folder, const char *path) {
     static const char *const vendored =
         "third_party third-party thirdparty ThirdParty 3rdparty 3rd_party 3rdParty external extern "
-        "externals vendor subprojects _deps node_modules site-packages CMakeFiles meson-private";
+        "externals vendor subprojects _deps node_modules site-packages dist-packages CMakeFiles "
+        "meson-private";
     const char *below = below_shared_folder(folder, path);
     if (below == path && (path_inside("/usr", path) || path_inside("/opt", path)))
         return true;
@@ -162,6 +187,7 @@ bool workspace_is_foreign(Workspace *workspace, const char *folder, const char *
         if (text_among(parts.items[index], vendored))
             return true;
     const char *repository = workspace_repository(workspace, folder);
-    return repository &&
-           repository != workspace_repository(workspace, path_folder(workspace->arena, path));
+    if (!repository)
+        return is_installed(workspace, folder, path);
+    return repository != workspace_repository(workspace, path_folder(workspace->arena, path));
 }
