@@ -383,6 +383,9 @@ struct IrUnit {
     IrWording (*read_wording)(IrUnit *unit, Location span);
     // The model in C++ of a member of a library's class or namespace, or NULL.
     IrFunction *(*find_model)(IrUnit *unit, const char *scope, const char *member);
+    // The functions of all the program's files, this one too, that have a key among their mentions
+    // (analysis/members/mentions.h).
+    IrFunctions (*find_mentions)(IrUnit *unit, const char *key);
     void (*close)(IrUnit *unit);
     Map known_gaps;
 };

@@ -1,0 +1,45 @@
+// An index of which functions set or use each member and each global. Most files have no `main`, so
+// their methods run on objects that the engine never saw built; the index leads to the code that
+// builds them.
+//
+// A file's mentions are plain data, and those of several files merge by putting the lists together.
+// A key may be shared by things that only have the same name, so whoever follows one looks at the
+// function's body.
+#pragma once
+
+#include "engine/view.h"
+
+typedef enum {
+    MENTION_SETS,   // takes the address of a member or a global for more than to read it
+    MENTION_LOADS,  // reads one that is a pointer
+    MENTION_CALLS,  // names one of the user's functions
+    MENTION_PLACES, // may put an object of a class somewhere other than in ordinary host memory
+    MENTION_PINS,   // registers host memory with CUDA; it has no subject
+} MentionKind;
+
+typedef struct {
+    const char *key; // the same text in every file
+    IrFunction *function;
+} Mention;
+
+typedef VECTOR(Mention) Mentions;
+
+// Those of the unit's functions and of all that they lead to, each once and in a fixed order.
+Mentions mentions_list(IrUnit *unit);
+
+// The functions with such a mention: in the whole program if the unit has `find_mentions`, and
+// otherwise in the unit.
+IrFunctions mentions_find(const Engine *engine, MentionKind kind, const char *subject);
+
+// The IR_FIELD or the IR_VARIABLE of the member or the global that is at an address, or that has an
+// element there; or NULL. Only pointers and integers count.
+const IrNode *mention_holder(const IrNode *address);
+const char *mention_subject(Arena *arena, const IrNode *holder);
+
+// Calls `visit` for each mention of a holder below `node`. `user` is the node that is given the
+// `address`, such as an IR_LOAD, an IR_STORE or an IR_CALL.
+typedef struct {
+    const IrNode *holder, *address, *user;
+} HolderUse;
+
+void mention_walk(const IrNode *node, void (*visit)(HolderUse use, void *context), void *context);
