@@ -185,12 +185,13 @@ install_bundle_tools() {
     fi
 }
 
+# Sets toolkit_headers to the folder of its headers.
 has_toolkit() {
     nvcc=$(command -v nvcc) && nvcc=$(readlink -f "$nvcc")
     for root in "${CUDA_PATH-}" "${CUDA_HOME-}" "${nvcc%/bin/nvcc}" "${CONDA_PREFIX-}" \
         /usr/local/cuda* /opt/cuda /opt/nvidia/hpc_sdk/*/*/cuda /usr "$own_toolkit"; do
         for header in "$root"/include/cuda_runtime.h "$root"/targets/*/include/cuda_runtime.h; do
-            [ -e "$header" ] && return
+            [ -e "$header" ] && toolkit_headers=${header%/*} && return
         done
     done
     return 1
@@ -204,7 +205,21 @@ install_toolkit() {
         "cuda-crt-dev_$platform" "cuda-cccl_$platform" "cuda-nvcc-dev_$platform" \
         "cuda-nvvm-dev_$platform" \
         cuda-crt-tools cuda-nvcc-tools cuda-nvcc-impl cuda-nvvm-tools cuda-nvvm-impl \
-        libcublas-dev libcufft-dev libcurand-dev libcusolver-dev libcusparse-dev libcudnn-dev
+        libcublas-dev libcufft-dev libcurand-dev libcusolver-dev libcusparse-dev
+}
+
+# need_header HEADER CONDA
+need_header() {
+    echo "#include <$1>" |
+        g++ -M -x c++ -isystem "$toolkit_headers" -idirafter "$own_toolkit/include" - >/dev/null 2>&1 ||
+        install_with_conda "$own_toolkit" --no-deps "$2"
+}
+
+# NCCL and cuDNN are no part of the toolkit. The API table is held against their headers.
+install_library_headers() {
+    has_toolkit
+    need_header nccl.h nccl
+    need_header cudnn.h libcudnn-dev
 }
 
 apt_clang=22
@@ -217,6 +232,7 @@ install/*)
     case $goal in
     demo | test) has_toolkit || install_toolkit ;;
     esac
+    [ "$goal" != test ] || install_library_headers
     ;;
 *)
     find_missing_packages

@@ -8,17 +8,16 @@
 #include "tests/support/suite.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <strings.h>
 
-// The headers that declare the functions whose names begin with each prefix.
-static const struct {
-    const char *prefix, *header;
-} libraries[] = {
-    {"cuda", "cuda_runtime.h"}, {"cublasLt", "cublasLt.h"}, {"cublas", "cublas_v2.h"},
-    {"cufftXt", "cufftXt.h"},   {"cufft", "cufft.h"},       {"curand", "curand.h"},
-    {"cusparse", "cusparse.h"}, {"nccl", "nccl.h"},         {"cusolver", "cusolverDn.h"},
-    {"cudnn", "cudnn.h"},       {"cu", "cuda.h"},
+static const char *const libraries[] = {
+    "cuda_runtime.h", "cublasLt.h", "cublas_v2.h",  "cufftXt.h", "cufft.h", "curand.h",
+    "cusparse.h",     "nccl.h",     "cusolverDn.h", "cudnn.h",   "cuda.h",
 };
+
+// Where scripts/dependencies.sh puts those that the toolkit lacks, under the home folder.
+static const char own_headers[] = ".local/share/cudalint/cuda/include";
 
 // C++'s operators and templates, what the front end declares, and what needs another package.
 static const char undeclared[] = "operator* cub::* cudaThread* MPI_* fortran::*";
@@ -34,6 +33,9 @@ static const char *const exceptions[] = {
     "cublas*Get* cublas*Emulation* cublas*Logger* cublasLt*Init_internal cublasLtHeuristicsCache*",
     "cudnnGet* cudnnSet*Descriptor* cudnnSetCallback cudnnRNNGetClip* cudnnInitTransformDest",
     "ncclGet* ncclRedOpCreatePreMulSum ncclComm@(Deregister|InitAll|CuDevice|Shrink)",
+    "ncclParam* ncclCommMemStats ncclWinGetUserPtr",
+    // What a signal orders is not followed, so they count as waiting for every stream.
+    "nccl*Signal",
     // They are given a function that may run at any time, which is what having no row means.
     "cudaDeviceRegisterAsyncNotification cudaUserObjectCreate",
     // Their buffers are hidden in packs of attributes, so they count as waiting for every stream.
@@ -48,7 +50,6 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const char *include;
     VECTOR(Declaration) declarations;
 } Headers;
 
@@ -82,26 +83,24 @@ static Strings parameters_at(Arena *arena, const char *open) {
     return names;
 }
 
-static bool is_installed(const Headers *headers, const char *header) {
-    return path_is_file(arena_format(headers->arena, "%s/%s", headers->include, header));
-}
-
 // A call in an inline function reads as one more declaration, which does no harm.
 static Headers read_headers(const Scratch *scratch) {
     Arena *arena = scratch->arena;
     const char *toolkit = toolkit_find(arena);
     ck_assert_msg(toolkit, "the tests need the CUDA toolkit's headers");
-    Headers headers = {.arena = arena, .include = arena_format(arena, "%s/include", toolkit)};
+    Headers headers = {.arena = arena};
     Builder source = {0};
     builder_format(arena, &source,
                    "#include <malloc.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
                    "#include <string.h>\n#include <sys/mman.h>\n#include <unistd.h>\n");
     for (size_t index = 0; index < COUNT_OF(libraries); index++)
-        if (is_installed(&headers, libraries[index].header))
-            builder_format(arena, &source, "#include <%s>\n", libraries[index].header);
+        builder_format(arena, &source, "#include <%s>\n", libraries[index]);
     scratch_write(scratch, "all.cpp", builder_text(&source));
-    Outcome outcome = RUN(scratch, "g++", "-E", "-P", "-isystem", headers.include, "all.cpp");
-    ck_assert_msg(outcome.status == 0, "%.2000s", outcome.errors.data);
+    Outcome outcome =
+        RUN(scratch, "g++", "-E", "-P", "-isystem", path_join(arena, toolkit, "include"),
+            "-idirafter", path_join(arena, getenv("HOME"), own_headers), "all.cpp");
+    ck_assert_msg(outcome.status == 0, "`make test` installs missing headers: %.2000s",
+                  outcome.errors.data);
     const char *text = outcome.output.data;
     for (const char *open = strchr(text, '('); open; open = strchr(open + 1, '(')) {
         const char *name = api_plain_name(arena, name_before(arena, text, open));
@@ -111,15 +110,6 @@ static Headers read_headers(const Scratch *scratch) {
                                arena_substring(arena, open, strcspn(open, ")") + 1)});
     }
     return headers;
-}
-
-static bool is_checkable(const Headers *headers, const char *pattern) {
-    if (name_matches(pattern, undeclared))
-        return false;
-    for (size_t index = 0; index < COUNT_OF(libraries); index++)
-        if (text_starts_with(pattern, libraries[index].prefix))
-            return is_installed(headers, libraries[index].header);
-    return true;
 }
 
 // A row may name one last parameter that only some of its functions have.
@@ -164,7 +154,7 @@ START_TEST(rows_agree_with_the_headers) {
     for (const ApiRow *row = api_rows; row < api_rows + api_row_count; row++) {
         Strings patterns = words_of_list(scratch.arena, row->names, " ");
         EACH(pattern, &patterns)
-            if (is_checkable(&headers, *pattern))
+            if (!name_matches(*pattern, undeclared))
                 check_pattern(&headers, row, *pattern, &faults);
     }
     ck_assert_msg(!faults.count, "%.3000s", builder_text(&faults));

@@ -17,8 +17,7 @@ static void visit(const IrNode *node, void *context) {
     IrFunction *callee = node->kind == IR_CALL ? ir_callee(node) : NULL;
     if (callee && !callee->is_library)
         search_function(search, callee);
-    bool is_cuda = callee && callee->is_library && type_is_status(callee->return_type) &&
-                   !api_has(check->engine, callee, VERB_LAST_ERROR);
+    bool is_cuda = callee && is_cuda_work(check->engine, callee);
     if (!is_cuda && node->kind != IR_LAUNCH)
         return;
     Finding *finding =

@@ -7,8 +7,8 @@
 #include "models/streams/queueing.h"
 #include "models/table/calls.h"
 
-// The table also has rows for the C library.
-static bool is_cuda_call(const IrFunction *function) {
+// Whether a function that has a model is CUDA's, Fortran's or the user's, and not the C library's.
+static bool is_notable(const IrFunction *function) {
     return type_is_status(function->return_type) || function->row || !function->is_library;
 }
 
@@ -18,7 +18,7 @@ static bool perform(Engine *engine, Call *call) {
     if (function->is_model)
         return library_call(engine, call);
     if (table_call(engine, call)) {
-        if (is_cuda_call(function))
+        if (is_notable(function))
             effect_notable(engine);
         library_skips_device_code(engine, call);
     } else if (!function->is_library) {
