@@ -4,32 +4,13 @@
 #include "base/text.h"
 #include "project/json_file.h"
 #include "rules/catalog.h"
-#include "tests/support/run.h"
+#include "tests/support/mock_toolkit.h"
 #include "tests/support/suite.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#define CONFIRM(scratch, ...) RUN(scratch, "cudalint-confirm", __VA_ARGS__)
-
 static const char clean_program[] = "int main(void) { return 0; }\n";
-
-// Each test is a process of its own, so it may change its environment.
-static Scratch start(void) {
-    Scratch scratch = scratch_create();
-    Arena *arena = scratch.arena;
-    setenv("CUDA_PATH", path_join(arena, path_working_folder(arena), "tests/mock-toolkit"), 1);
-    mkdir(scratch_path(&scratch, "temporary"), 0700);
-    setenv("TMPDIR", scratch_path(&scratch, "temporary"), 1);
-    return scratch;
-}
-
-static void finish(Scratch *scratch) {
-    Strings left = {0};
-    folder_list(scratch->arena, scratch_path(scratch, "temporary"), &left);
-    ck_assert_uint_eq(left.count, 0);
-    scratch_destroy(scratch);
-}
 
 // Of the rules that have a symptom, the one with the fewest others.
 static const char *rule_with(const char *symptom) {
@@ -72,13 +53,6 @@ static void write_pair(const Scratch *scratch, const char *name, const char *sta
     scratch_write(scratch, arena_format(arena, "data/%s.good.cu", name), clean_program);
 }
 
-#define ASSERT_RUN(run, wanted_status, stream, part)                                               \
-    do {                                                                                           \
-        Outcome outcome_ = run;                                                                    \
-        ASSERT_CONTAINS(outcome_.stream.data, part);                                               \
-        ck_assert_int_eq(outcome_.status, wanted_status);                                          \
-    } while (0)
-
 static const struct {
     const char *statement, *symptom;
     int status;
@@ -102,16 +76,16 @@ static const struct {
 };
 
 START_TEST(a_users_program_gets_its_verdict) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     write_app(&scratch, statements[_i].statement, statements[_i].symptom);
     Command command = {.arguments = STRINGS("cudalint-confirm", "-"),
                        .input = scratch_read(&scratch, "app.json")};
     ASSERT_RUN(scratch_run(&scratch, command), statements[_i].status, output, statements[_i].says);
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(the_sanitizers_report_is_evidence_in_json) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     setenv("MOCK_REPORT", "invalid-access", 1);
     scratch_write(&scratch, "faults.cu", clean_program);
     scratch_write(&scratch, "app.json", finding(&scratch, "faults.cu", 6, "invalid-access"));
@@ -126,41 +100,41 @@ START_TEST(the_sanitizers_report_is_evidence_in_json) {
 
     setenv("MOCK_REPORT", "missing", 1);
     ASSERT_RUN(CONFIRM(&scratch, "app.json"), 2, output, "left no report");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(flags_sources_and_arguments_reach_the_program) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     write_app(&scratch, "int is_x(char *); if (count == COUNT && is_x(arguments[1])) *cell = 1;",
               "host-fault");
     scratch_write(&scratch, "more.cu", "int is_x(char *text) { return *text == '$'; }\n");
     ASSERT_RUN(
         CONFIRM(&scratch, "app.json", "--source", "more.cu", "--arg", "$(x) y", "--", "-DCOUNT=2"),
         0, output, "1 confirmed (Mock GPU");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(a_built_binary_is_run_as_it_is) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     write_app(&scratch, "*cell = 1;", "host-fault");
     ck_assert_int_eq(RUN(&scratch, "gcc", "-g", "-x", "c", "my app.cu", "-o", "app").status, 0);
     scratch_write(&scratch, "my app.cu", "does not compile");
     ASSERT_RUN(CONFIRM(&scratch, "app.json", "--binary", "app"), 0, output, "1 confirmed");
     ASSERT_RUN(CONFIRM(&scratch, "app.json", "--binary", "absent"), 2, output, "No such file");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(a_twin_shows_a_wrong_result) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     write_app(&scratch, "return 1;", "wrong-result");
     scratch_write(&scratch, "fixed.cu", clean_program);
     ASSERT_RUN(CONFIRM(&scratch, "app.json", "--twin", "fixed.cu"), 0, output, "wrong-result");
     ASSERT_RUN(CONFIRM(&scratch, "app.json", "--twin", "my app.cu"), 1, output, "twin fails too");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(pinned_memory_stands_in_for_managed) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     write_app(&scratch,
               "void *freopen(); extern void *stdout; freopen(\"log\", \"w\", stdout); "
               "cudaMallocManaged(&cell, 40, 1); cudaFree(cell);",
@@ -172,47 +146,47 @@ START_TEST(pinned_memory_stands_in_for_managed) {
 
     write_app(&scratch, "void __cudaRegisterManagedVar(); __cudaRegisterManagedVar();", "leak");
     ASSERT_RUN(CONFIRM(&scratch, "app.json", "--pinned"), 1, output, "__managed__ variable");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(a_coverage_warning_predicts_nothing) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     scratch_write(&scratch, "app.json",
                   "{\"version\": 1, \"files\": [{\"path\": \"a.cu\"}], \"findings\": [{"
                   "\"rule\": \"unreached-kernel\", \"category\": \"coverage\", "
                   "\"severity\": \"warning\", \"file\": \"a.cu\", \"line\": 1}]}");
     ASSERT_RUN(CONFIRM(&scratch, "app.json"), 1, errors, "nothing was run");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 END_TEST
 
 START_TEST(a_run_has_a_time_limit) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     write_app(&scratch, "int pause(void); pause();", "host-fault");
     ASSERT_RUN(CONFIRM(&scratch, "app.json", "--timeout", "1"), 1, output, "ran out of time");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(an_interrupt_leaves_nothing_behind) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     write_app(&scratch, "int kill(), getppid(), pause(); kill(getppid(), 15); pause();", "leak");
     Outcome outcome = CONFIRM(&scratch, "app.json");
     ck_assert_int_eq(outcome.signal, 15);
     ck_assert_str_eq(outcome.output.data, "");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(a_fixture_that_could_hang_is_only_compiled) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     write_pair(&scratch, "hang", "// run: no, it spins\nfor (;;);", "host-fault");
     ASSERT_RUN(CONFIRM(&scratch, "data"), 0, output, "compiled only: it spins");
     scratch_write(&scratch, "data/hang.good.cu", "// run: no, so does this\nint main(void) {}\n");
     ASSERT_RUN(CONFIRM(&scratch, "data"), 1, errors, "nothing was run");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(a_fixtures_note_is_a_place_for_evidence) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     const char *rule = rule_with("host-fault");
     write_pair(&scratch, "far", "int *cell = 0; *cell = 1;\n;", "host-fault");
     ASSERT_RUN(CONFIRM(&scratch, "data"), 1, output, "not reproduced");
@@ -220,21 +194,21 @@ START_TEST(a_fixtures_note_is_a_place_for_evidence) {
                arena_format(scratch.arena, "int *cell = 0; *cell = 1; // note: %s\n;", rule),
                "host-fault");
     ASSERT_RUN(CONFIRM(&scratch, "data/far.good.cu"), 0, output, "1 confirmed, 1 clean");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(twins_compile_without_a_gpu) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     setenv("MOCK_GPU", "none", 1);
     write_pair(&scratch, "one", "does not compile", "host-fault");
     ASSERT_RUN(CONFIRM(&scratch, "--compile-twins", "data"), 0, output, "1 compiled");
     scratch_write(&scratch, "data/alike.good.cu", "does not compile");
     ASSERT_RUN(CONFIRM(&scratch, "--compile-twins", "data"), 2, output, "alike.good.cu: not run");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(evidence_lasts_until_a_fixture_changes) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     Command list = {.arguments = STRINGS("cudalint-confirm", "--evidence", "data/evidence.json",
                                          "--list-stale", "data")};
     Command record = {.arguments = STRINGS("cudalint-confirm", "--evidence", "data/evidence.json",
@@ -257,11 +231,11 @@ START_TEST(evidence_lasts_until_a_fixture_changes) {
     scratch_write(&scratch, "data/evidence.json", "{\"version\": 2}");
     ASSERT_RUN(scratch_run(&scratch, record), 2, errors, "not an evidence file");
     ck_assert_str_eq(scratch_read(&scratch, "data/evidence.json"), "{\"version\": 2}");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(a_missing_gpu_or_tool_is_named) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     write_app(&scratch, "*cell = 1;", "host-fault");
     setenv("MOCK_GPU", "none", 1);
     ASSERT_RUN(CONFIRM(&scratch, "app.json"), 2, errors, "no usable GPU: no CUDA-capable device");
@@ -277,7 +251,7 @@ START_TEST(a_missing_gpu_or_tool_is_named) {
     ASSERT_RUN(CONFIRM(&scratch, "app.json"), 2, errors, "cannot run nvcc");
     chmod(scratch_path(&scratch, "cuda/bin/nvcc"), 0700);
     ASSERT_RUN(CONFIRM(&scratch, "app.json"), 2, errors, "cannot run compute-sanitizer");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 static const struct {
@@ -295,14 +269,14 @@ static const struct {
 };
 
 START_TEST(malformed_findings_are_refused) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     scratch_write(&scratch, "app.json", bad_inputs[_i].input);
     ASSERT_RUN(CONFIRM(&scratch, "app.json"), 2, errors, bad_inputs[_i].says);
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 START_TEST(wrong_usage_is_refused) {
-    Scratch scratch = start();
+    Scratch scratch = mock_toolkit_start();
     scratch_write(&scratch, "app.cu", clean_program);
     ASSERT_RUN(RUN(&scratch, "cudalint-confirm"), 2, errors, "give either");
     ASSERT_RUN(CONFIRM(&scratch, "app.cu"), 2, errors, "cudalint --format json FILE |");
@@ -311,7 +285,7 @@ START_TEST(wrong_usage_is_refused) {
     ASSERT_RUN(CONFIRM(&scratch, "-j", "0", "-"), 2, errors, "--jobs takes a number");
     ASSERT_RUN(CONFIRM(&scratch, "--binary", "app", "--pinned", "-"), 2, errors, "not rebuilt");
     ASSERT_RUN(CONFIRM(&scratch, "--help"), 0, output, "usage:");
-    finish(&scratch);
+    mock_toolkit_finish(&scratch);
 }
 
 void add_tests(TCase *tests) {

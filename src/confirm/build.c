@@ -1,11 +1,13 @@
 // Sources are compiled one by one, so that `nm` can tell which CUDA functions the program itself
-// calls. The linker's --wrap then sends each through wrappers that are written here.
+// calls. The linker's --wrap then sends each through a wrapper.
 #include "confirm/build.h"
 
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "confirm/fixture.h"
+#include "confirm/shadow.h"
+#include "confirm/wrappers.h"
 #include "project/words.h"
 
 #include <ctype.h>
@@ -17,11 +19,15 @@
 // Managed memory that no wrapper replaces: __managed__ variables, and the driver's allocator.
 static const char irreplaceable[] = "__cudaRegisterManagedVar cuMemAllocManaged";
 
+// What a program prints may hold times if it calls one of these. The last is std::chrono's.
+static const char clocks[] = "time clock clock_gettime gettimeofday getrusage timespec_get "
+                             "omp_get_wtime MPI_Wtime cu*EventElapsedTime* _ZNSt*chrono*now*";
+
 typedef struct {
     Arena *arena;
     const Recipe *recipe;
     Behaviour *behaviour;
-    Strings objects;
+    Strings objects, spare;
 } Making;
 
 // nvcc's front end writes "file(12): error", and the host compiler "file:12:3: error".
@@ -45,6 +51,10 @@ static void read_errors(Arena *arena, const char *text, Observations *seen) {
         else if (error && name_matches(*line, "ptxas* nvlink*"))
             PUSH(arena, seen, {"compile-error", *line, places});
     }
+}
+
+const char *build_copy_root(Arena *arena, const Recipe *recipe) {
+    return arena_format(arena, "%s-copy", recipe->stem);
 }
 
 static bool give_up(Making *making, const char *reason, bool broken) {
@@ -71,26 +81,59 @@ static bool run_step(Making *making, Strings arguments) {
     return succeeded(making, arguments.items[0], &outcome);
 }
 
+static const char *next_object(const Making *making) {
+    return arena_format(making->arena, "%s-%zu.o", making->recipe->stem,
+                        making->objects.count + making->spare.count);
+}
+
+// `root` is that of the changed copy, or "".
+static Outcome compile_one(const Making *making, const char *root, const Strings *flags,
+                           const char *source) {
+    Arena *arena = making->arena;
+    const Machine *machine = making->recipe->machine;
+    Strings arguments = {0};
+    // With DWARF 5, addr2line names the wrong file for templates and inline functions.
+    APPEND(arena, &arguments, machine->nvcc, "-g", "-lineinfo", "-Xcompiler", "-gdwarf-4");
+    Strings moved = shadow_flags(arena, root, flags);
+    strings_append(arena, &arguments, moved.items, moved.count);
+    APPEND(arena, &arguments, "-c", arena_format(arena, "%s%s", root, source), "-o",
+           next_object(making));
+    return machine_run_tool_in(arena, machine, arguments,
+                               arena_format(arena, "%s%s", root, path_working_folder(arena)));
+}
+
 static bool compile(Making *making, const Strings *flags) {
     Arena *arena = making->arena;
     const Recipe *recipe = making->recipe;
-    EACH(source, &recipe->program->sources) {
+    const Program *program = recipe->program;
+    const char *root = program->changes.count ? build_copy_root(arena, recipe) : "";
+    if (*root && !shadow_create(arena, root, program))
+        return give_up(making, arena_format(arena, "cannot copy it: %s", strerror(errno)), true);
+    EACH(source, &program->sources) {
         if (text_among(path_extension(*source), ".o .a .so")) {
             PUSH(arena, &making->objects, *source);
             continue;
         }
-        const char *object = arena_format(arena, "%s-%zu.o", recipe->stem, making->objects.count);
-        Strings arguments = {0};
-        // With DWARF 5, addr2line names the wrong file for templates and inline functions.
-        APPEND(arena, &arguments, recipe->machine->nvcc, "-g", "-lineinfo", "-Xcompiler",
-               "-gdwarf-4");
-        strings_append(arena, &arguments, flags->items, flags->count);
-        APPEND(arena, &arguments, "-c", *source, "-o", object);
-        if (!run_step(making, arguments))
+        Outcome outcome = compile_one(making, root, flags, *source);
+        if (!succeeded(making, recipe->machine->nvcc, &outcome))
             return false;
-        PUSH(arena, &making->objects, object);
+        PUSH(arena, &making->objects, next_object(making));
     }
+    EACH(source, &program->spare)
+        if (!compile_one(making, root, flags, *source).status)
+            PUSH(arena, &making->spare, next_object(making));
     return true;
+}
+
+// The linker takes from an archive only what the program needs.
+static bool archive_spare(Making *making) {
+    Arena *arena = making->arena;
+    const char *archive = arena_format(arena, "%s-spare.a", making->recipe->stem);
+    Strings arguments = {0};
+    APPEND(arena, &arguments, "ar", "rcs", archive);
+    strings_append(arena, &arguments, making->spare.items, making->spare.count);
+    PUSH(arena, &making->objects, archive);
+    return run_step(making, arguments);
 }
 
 static bool list_calls(Making *making, Strings *calls) {
@@ -109,43 +152,14 @@ static bool list_calls(Making *making, Strings *calls) {
     return succeeded(making, "nm", &outcome);
 }
 
-// Those that return no status, such as cudaGetErrorString, are left alone.
-static bool is_cuda_call(const char *name) {
-    return name_matches(name, "cu[A-Z]* cu@(da|blas|fft|rand|sparse|solver|dnn)[A-Z]* nccl[A-Z]* "
-                              "nvrtc[A-Z]* __cudaLaunchKernel*") &&
-           !name_matches(
-               name,
-               "*String *ErrorName *StatusName *Version *CreateChannelDesc *ncclGetLastError");
-}
-
-static const char *pinned_target(Arena *arena, const char *name) {
-    if (text_among(name, "cudaMallocManaged cudaFree"))
-        return arena_format(arena, "pinned_%s", name);
-    bool hint = name_matches(name, "cudaMemPrefetch* cudaMemAdvise* cudaStreamAttachMem*");
-    return hint ? "pinned_hint" : NULL;
-}
-
 // Adds the wrappers' object to `objects`, and what the linker needs for them to `link`.
 static bool wrap(Making *making, const Strings *calls, bool pinned, Strings *link) {
     Arena *arena = making->arena;
     const Recipe *recipe = making->recipe;
-    Builder source = {0};
-    builder_format(arena, &source, "#include \"trace.h\"\n");
-    // The probes reach these as __real_NAME, whether or not the program calls them.
-    APPEND(arena, link, "-Xlinker",
-           "--wrap=cudaSetDevice,--wrap=cudaHostAlloc,--wrap=cudaFreeHost,--wrap=cudaFree");
-    EACH(name, calls) {
-        if (!is_cuda_call(*name))
-            continue;
-        const char *target = pinned ? pinned_target(arena, *name) : NULL;
-        builder_format(arena, &source, "WRAP_%s(%s, %s)\n",
-                       strstr(*name, "cuda") ? "RUNTIME" : "LIBRARY", *name,
-                       target ? target : arena_format(arena, "__real_%s", *name));
-        APPEND(arena, link, "-Xlinker", arena_format(arena, "--wrap=%s", *name));
-    }
+    const char *source = wrappers_write(arena, calls, pinned, link);
     const char *path = arena_format(arena, "%s-wrappers.c", recipe->stem);
     const char *object = arena_format(arena, "%s-wrappers.o", recipe->stem);
-    if (!file_replace(path, source.items, source.count))
+    if (!file_replace(path, source, strlen(source)))
         return give_up(making, arena_format(arena, "cannot write %s: %s", path, strerror(errno)),
                        true);
     PUSH(arena, &making->objects, object);
@@ -158,7 +172,7 @@ static bool link_objects(Making *making, const Strings *flags, Executable *execu
     Arena *arena = making->arena;
     const Recipe *recipe = making->recipe;
     Strings calls = {0};
-    if (!list_calls(making, &calls))
+    if ((making->spare.count && !archive_spare(making)) || !list_calls(making, &calls))
         return false;
     EACH(name, &calls) {
         if (recipe->pinned && text_among(*name, irreplaceable))
@@ -167,13 +181,15 @@ static bool link_objects(Making *making, const Strings *flags, Executable *execu
                            "cuMemAllocManaged",
                            false);
         executable->pinned |= recipe->pinned && text_equal(*name, "cudaMallocManaged");
+        executable->reads_clock |= name_matches(*name, clocks);
     }
     Strings arguments = {0};
     APPEND(arena, &arguments, recipe->machine->nvcc, "-o", executable->path);
     if (!wrap(making, &calls, executable->pinned, &arguments))
         return false;
     strings_append(arena, &arguments, making->objects.items, making->objects.count);
-    PUSH(arena, &arguments, machine_path(arena, recipe->machine, "trace.o"));
+    APPEND(arena, &arguments, machine_path(arena, recipe->machine, "trace.o"),
+           machine_path(arena, recipe->machine, "vary.o"));
     // "-x cu" would make nvcc read the objects as source.
     for (size_t index = 0; index < flags->count; index++)
         if (text_among(flags->items[index], "-x --x"))
@@ -181,6 +197,7 @@ static bool link_objects(Making *making, const Strings *flags, Executable *execu
         else if (!text_among(flags->items[index], "-x=cu --x=cu"))
             PUSH(arena, &arguments, flags->items[index]);
     strings_append(arena, &arguments, recipe->program->link.items, recipe->program->link.count);
+    wrappers_add_libraries(arena, &calls, &arguments);
     return run_step(making, arguments);
 }
 
@@ -214,7 +231,7 @@ static void build_fortran(Making *making, const Executable *executable) {
 
 Executable build_program(Arena *arena, const Recipe *recipe, Behaviour *behaviour) {
     const Program *program = recipe->program;
-    Making making = {arena, recipe, behaviour, {0}};
+    Making making = {.arena = arena, .recipe = recipe, .behaviour = behaviour};
     Executable executable = {.path = program->binary ? program->binary : recipe->stem};
     if (!program->binary && program->fortran)
         build_fortran(&making, &executable);

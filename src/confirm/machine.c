@@ -19,6 +19,10 @@ enum {
 
 EMBED(probe_trace_header, "src/confirm/probe/trace.h");
 EMBED(probe_trace, "src/confirm/probe/trace.c");
+EMBED(probe_vary_header, "src/confirm/probe/vary.h");
+EMBED(probe_vary, "src/confirm/probe/vary.c");
+EMBED(probe_delay, "src/confirm/probe/delay.cuh");
+EMBED(probe_fill, "src/confirm/probe/fill.cu");
 EMBED(probe_pinned, "src/confirm/probe/pinned.c");
 EMBED(probe_device, "src/confirm/probe/device.cu");
 
@@ -27,7 +31,12 @@ const char *machine_path(Arena *arena, const Machine *machine, const char *name)
 }
 
 Outcome machine_run_tool(Arena *arena, const Machine *machine, Strings arguments) {
-    Command command = {.arguments = arguments, .seconds = TOOL_SECONDS};
+    return machine_run_tool_in(arena, machine, arguments, NULL);
+}
+
+Outcome machine_run_tool_in(Arena *arena, const Machine *machine, Strings arguments,
+                            const char *folder) {
+    Command command = {.arguments = arguments, .folder = folder, .seconds = TOOL_SECONDS};
     APPEND(arena, &command.environment, arena_format(arena, "TMPDIR=%s", machine->folder),
            "LC_ALL=C");
     return process_run(arena, &command);
@@ -102,10 +111,10 @@ static const char *prepare_runs(Arena *arena, Machine *machine) {
         return "cannot run compute-sanitizer; it comes with the CUDA toolkit, and must be beside "
                "nvcc or on PATH";
     const char *const probes[][3] = {
-        {"trace.h", probe_trace_header, NULL},
-        {"trace.c", probe_trace, "trace.o"},
-        {"trace.c", probe_trace, "trace.so"},
-        {"pinned.c", probe_pinned, "pinned.o"},
+        {"trace.h", probe_trace_header, NULL}, {"vary.h", probe_vary_header, NULL},
+        {"delay.cuh", probe_delay, NULL},      {"fill.cu", probe_fill, NULL},
+        {"vary.c", probe_vary, "vary.o"},      {"trace.c", probe_trace, "trace.o"},
+        {"trace.c", probe_trace, "trace.so"},  {"pinned.c", probe_pinned, "pinned.o"},
     };
     for (size_t index = 0; !error && index < COUNT_OF(probes); index++)
         error = add_probe(arena, machine, probes[index][0], probes[index][1], probes[index][2]);

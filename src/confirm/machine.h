@@ -21,6 +21,8 @@ const char *machine_describe(Arena *arena, const Machine *machine);
 
 // Runs a build tool. Its own temporary files go in the machine's folder, and go with it.
 Outcome machine_run_tool(Arena *arena, const Machine *machine, Strings arguments);
+Outcome machine_run_tool_in(Arena *arena, const Machine *machine, Strings arguments,
+                            const char *folder);
 
-// A file in the folder. The probes are trace.o, trace.so and pinned.o.
+// A file in the folder. The probes are there: trace.o, trace.so, vary.o, pinned.o and two sources.
 const char *machine_path(Arena *arena, const Machine *machine, const char *name);

@@ -23,7 +23,7 @@ const char confirm_help[] =
     "  --source FILE     a further source, object or library; repeatable\n"
     "  --arg TEXT        an argument for the program; repeatable\n"
     "  --binary FILE     run this, built with -g -lineinfo, and compile nothing\n"
-    "  --twin FILE       a fixed version of the checked source, to show a wrong result\n"
+    "  --twin FILE       a fixed version of the checked source, to compare results with\n"
     "\n"
     "Fixtures:\n"
     "  --evidence FILE   record the results there\n"

@@ -69,8 +69,10 @@ Trace trace_read(Arena *arena, const char *log, const char *executable) {
         };
         for (size_t index = FIRST_ADDRESS; index < words->count; index++) {
             const Places *found = map_get_string(&places, words->items[index]);
-            EACH(place, found)
+            EACH(place, found) {
                 PUSH(arena, &event.stack, *place);
+                PUSH(arena, &event.addresses, words->items[index]);
+            }
         }
         PUSH(arena, &trace, event);
     }

@@ -4,11 +4,12 @@
 #include "confirm/trial.h"
 
 typedef struct {
-    const char *kind; // "call", "injected" or "signal"
+    const char *kind; // "call", "injected", "signal" or "downloads"
     const char *name;
     int status;
     const char *status_name; // or NULL
     Places stack;
+    Strings addresses; // of each place in the stack
 } TraceEvent;
 
 typedef VECTOR(TraceEvent) Trace;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/vector.h"
+#include "report/source_text.h"
 
 #include <stdbool.h>
 
@@ -13,6 +14,15 @@ typedef struct {
 } Place;
 
 typedef VECTOR(Place) Places;
+
+// Text to put in place of a span, in a temporary copy of a file.
+typedef struct {
+    const char *file; // absolute
+    Span span;
+    const char *text;
+} Change;
+
+typedef VECTOR(Change) Changes;
 
 typedef enum {
     VERDICT_NOT_RUN,
@@ -33,6 +43,8 @@ typedef struct {
     const char *symptoms; // any one of these words confirms it
     Places places;        // the finding's, then its notes'
     Result result;
+    Changes sides; // the spans of the first two places, with no text; a fixture gives none
+    Changes edits; // of the finding's fix
 } Prediction;
 
 typedef VECTOR(Prediction) Predictions;
@@ -40,6 +52,8 @@ typedef VECTOR(Prediction) Predictions;
 typedef struct {
     const char *name;
     Strings sources;     // absolute; objects and libraries too
+    Strings spare;       // sources that are linked only if they compile and the others need them
+    Changes changes;     // it is built from a copy with these
     Strings flags, link; // for the compiler, and for its linking alone
     const char *binary;  // built already, in place of the sources
     bool fortran;
@@ -59,3 +73,6 @@ typedef struct {
 } Trial;
 
 typedef VECTOR(Trial) Trials;
+
+// Gives the prediction its rule's symptoms. Returns what is wrong with it, or NULL.
+const char *trial_predict(Arena *arena, Trial *trial, Prediction prediction);

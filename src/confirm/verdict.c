@@ -118,19 +118,22 @@ static const char *evidence_against_twin(Arena *arena, const Prediction *predict
     return NULL;
 }
 
+const char *unlocated_evidence(Arena *arena, const Prediction *prediction, const Behaviour *buggy) {
+    EACH(observation, &buggy->seen)
+        if (text_among(observation->symptom, prediction->symptoms) &&
+            !text_equal(observation->symptom, "ignored-failure"))
+            return describe_in(arena, observation, prediction->places.items[0].file);
+    return NULL;
+}
+
 static const char *what_happened(Arena *arena, const Prediction *prediction,
                                  const Behaviour *buggy) {
-    const Observation *nearest = NULL;
-    EACH(observation, &buggy->seen)
-        if (!nearest && text_among(observation->symptom, prediction->symptoms) &&
-            !text_equal(observation->symptom, "ignored-failure"))
-            nearest = observation;
+    const char *nearest = unlocated_evidence(arena, prediction, buggy);
     EACH(observation, &buggy->seen)
         if (!nearest && !text_among(observation->symptom, "ignored-failure kernel-fault"))
-            nearest = observation;
+            nearest = describe_in(arena, observation, prediction->places.items[0].file);
     if (nearest)
-        return arena_format(arena, "saw %s",
-                            describe_in(arena, nearest, prediction->places.items[0].file));
+        return arena_format(arena, "saw %s", nearest);
     if (buggy->timed_out)
         return "it ran out of time";
     if (text_equal(prediction->symptoms, "ignored-failure"))
@@ -145,7 +148,7 @@ static const char *remark(const Prediction *prediction, bool has_twin, bool page
         return "; this GPU can reach pageable host memory (HMM or ATS), which is why a host "
                "pointer works here";
     if (!has_twin && text_among("wrong-result", prediction->symptoms))
-        return "; a wrong result shows only against a fixed program (--twin)";
+        return "; a wrong result may show against a fixed program (--twin)";
     return "";
 }
 

@@ -11,6 +11,9 @@ const Place *place_among(const Places *stack, const Places *places);
 // Describes an observation of a predicted kind at a predicted place, or returns NULL.
 const char *located_evidence(Arena *arena, const Prediction *prediction, const Behaviour *buggy);
 
+// Likewise, at any place.
+const char *unlocated_evidence(Arena *arena, const Prediction *prediction, const Behaviour *buggy);
+
 // A twin may provoke a CUDA error and handle it, unless that is one of the `symptoms` in question.
 Result judge_twin(Arena *arena, const Behaviour *twin, const char *symptoms);
 

@@ -1,37 +1,12 @@
-// The text of the files that findings point into, read once and indexed by line.
+// The text of the files that findings point into.
 #pragma once
 
 #include "project/plan.h"
-#include "report/unicode.h"
-
-typedef struct {
-    const char *path;
-    const char *name; // as the user would write it
-    Bytes text;       // empty if it cannot be read
-    VECTOR(uint32_t) line_starts;
-} Source;
+#include "report/source_text.h"
 
 typedef struct {
     Plan *plan;
     Map by_path;
 } Sources;
 
-typedef struct {
-    uint32_t line, column; // from 1
-} Position;
-
-typedef struct {
-    Position start, end; // the end is just past the last character
-} Span;
-
 const Source *source_get(Sources *sources, const char *path);
-Source source_of_text(Arena *arena, Bytes text);
-
-// Without its line end, and not terminated; empty if there is no such line.
-Bytes source_line(const Source *source, uint32_t line);
-
-uint32_t source_line_at(const Source *source, size_t offset);
-Location source_location(const Source *source, size_t offset, size_t length);
-Span source_span(const Source *source, Location location, TextUnit unit);
-
-const char *source_line_end(const Source *source); // "\n" or "\r\n"

@@ -59,6 +59,13 @@ size_t unicode_length(const char *text, size_t size, TextUnit unit) {
     return length;
 }
 
+size_t unicode_skip(const char *text, size_t size, size_t characters) {
+    size_t at = 0;
+    for (; at < size && characters; characters--)
+        at += decode(text + at, size - at).size;
+    return at;
+}
+
 // Control characters, and those that reverse the direction of text.
 static bool is_command(uint32_t code) {
     return code < ' ' || (code >= 0x7f && code < 0xa0) || (code >= 0x202a && code <= 0x202e) ||

@@ -15,6 +15,9 @@ typedef enum {
 
 size_t unicode_length(const char *text, size_t size, TextUnit unit);
 
+// The bytes that the first characters of a text take.
+size_t unicode_skip(const char *text, size_t size, size_t characters);
+
 const char *unicode_valid(Arena *arena, const char *text);
 
 // Valid, on one line, and with nothing that a terminal would obey. A tab becomes four spaces.

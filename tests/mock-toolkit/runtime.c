@@ -3,6 +3,7 @@
 #include "include/cuda_runtime.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     INVALID_VALUE = 1,
@@ -10,6 +11,13 @@ enum {
 };
 
 static int last_error;
+int mock_clock;
+
+static struct {
+    void *to;
+    const void *from;
+    size_t size;
+} pending;
 
 static int fail(int status) {
     return last_error = status;
@@ -53,4 +61,38 @@ int cudaGetLastError(void) {
 
 const char *cudaGetErrorName(int status) {
     return status == INVALID_VALUE ? "cudaErrorInvalidValue" : "other";
+}
+
+int cudaMemcpy(void *to, const void *from, size_t size, int kind) {
+    (void)kind;
+    memcpy(to, from, size);
+    return 0;
+}
+
+int cudaMemcpyAsync(void *to, const void *from, size_t size, int kind, void *stream) {
+    (void)kind, (void)stream;
+    pending.to = to;
+    pending.from = from;
+    pending.size = size;
+    return 0;
+}
+
+int cudaLaunchKernel(void (*kernel)(unsigned blocks), dim3 grid, dim3 block, void **arguments,
+                     size_t shared, void *stream) {
+    (void)block, (void)arguments, (void)shared, (void)stream;
+    kernel(grid.x * grid.y * grid.z);
+    return 0;
+}
+
+int cudaLaunchHostFunc(void *stream, void (*function)(void *), void *data) {
+    (void)stream, (void)function, (void)data;
+    mock_clock++;
+    return 0;
+}
+
+int cudaDeviceSynchronize(void) {
+    if (pending.size)
+        memcpy(pending.to, pending.from, pending.size);
+    pending.size = 0;
+    return 0;
 }

@@ -8,6 +8,7 @@
 #include <link.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -22,20 +23,30 @@ static int log_file = -1;
 static long call_to_fail = -1;
 static atomic_long call_count;
 
+unsigned long trace_address(const void *address) {
+    Dl_info symbol;
+    struct link_map *module;
+    bool own = dladdr1(address, &symbol, (void **)&module, RTLD_DL_LINKMAP) && !*module->l_name;
+    return own ? (unsigned long)address - module->l_addr : 0;
+}
+
 // Each frame but `exact` is a return address, which may belong to the line after the call.
 static void log_stack(const char *event, void **frames, int count, int exact) {
     char line[LONGEST_EVENT + MOST_FRAMES * 20];
     int length = snprintf(line, sizeof line, "%s", event);
     for (int index = 0; index < count; index++) {
-        Dl_info symbol;
-        struct link_map *module;
-        if (dladdr1(frames[index], &symbol, (void **)&module, RTLD_DL_LINKMAP) && !*module->l_name)
+        unsigned long address = trace_address(frames[index]);
+        if (address)
             length += snprintf(line + length, sizeof line - (size_t)length, " %lx",
-                               (unsigned long)frames[index] - module->l_addr - (index != exact));
+                               address - (index != exact));
     }
     line[length++] = '\n';
     if (write(log_file, line, (size_t)length) < 0)
         log_file = -1;
+}
+
+void trace_line(const char *event) {
+    log_stack(event, NULL, 0, 0);
 }
 
 // Taking a stack is slow enough to hide a race with a kernel, so it is done only when needed.

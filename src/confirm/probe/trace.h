@@ -11,6 +11,8 @@
 //     signal fatal 11 - 1a2b 1c40
 #pragma once
 
+#include "vary.h"
+
 #define TRACE_FILE_VARIABLE "CUDALINT_TRACE"
 #define TRACE_FAIL_VARIABLE "CUDALINT_FAIL_CALL"
 
@@ -21,6 +23,12 @@ enum {
 
 // Logs a call, and returns whether it is the one to fail.
 int trace_call(const char *name, int status, const char *status_name);
+
+// Logs a line of the same form, with no stack.
+void trace_line(const char *event);
+
+// The address in the executable's file of one in this process, or 0 if it lies in a library.
+unsigned long trace_address(const void *address);
 
 // The runtime's own functions, past any wrappers.
 int real_set_device(int device) __asm__("__real_cudaSetDevice");
@@ -40,6 +48,7 @@ const char *real_error_name(int status) __asm__("cudaGetErrorName");
         void *result =                                                                             \
             __builtin_apply((void (*)())(target), __builtin_apply_args(), TRACE_ARGUMENT_BYTES);   \
         int status = *(int *)result;                                                               \
+        vary_after(#name);                                                                         \
         if (trace_call(#name, status, (status_name)))                                              \
             return (failure);                                                                      \
         __builtin_return(result);                                                                  \

@@ -12,3 +12,17 @@ int cudaFreeHost(void *memory);
 int cudaSetDevice(int device);
 int cudaGetLastError(void);
 const char *cudaGetErrorName(int status);
+
+// An asynchronous copy is made at the next wait, and a launch calls its kernel with the grid's
+// size.
+typedef struct {
+    unsigned x, y, z;
+} dim3;
+
+extern int mock_clock;
+int cudaMemcpy(void *to, const void *from, size_t size, int kind);
+int cudaMemcpyAsync(void *to, const void *from, size_t size, int kind, void *stream);
+int cudaLaunchKernel(void (*kernel)(unsigned blocks), dim3 grid, dim3 block, void **arguments,
+                     size_t shared, void *stream);
+int cudaLaunchHostFunc(void *stream, void (*function)(void *), void *data);
+int cudaDeviceSynchronize(void);
