@@ -5,6 +5,7 @@ __global__ void count(const int *keys, int *out) {
     __shared__ int bins[8];
     if (threadIdx.x < 8) bins[threadIdx.x] = 0;
     __syncthreads();
+    __nanosleep(threadIdx.x / 32 * 100000); // the later warps come late on any GPU
     atomicAdd(&bins[keys[threadIdx.x]], 1); // note: shared-memory-race
     if (threadIdx.x < 8) out[threadIdx.x] = bins[threadIdx.x]; // expect: shared-memory-race
 }
