@@ -191,6 +191,10 @@ START_TEST(a_changed_flag_reaches_a_precompiled_header) {
     assert_fails(&scratch);
     assert_status_with(&scratch, "-DCHOICE=1", 0);
     assert_status_with(&scratch, "-DCHOICE=3", 2);
+    assert_status_with(&scratch, "-DCHOICE=OTHER,OTHER=1", 0);
+    size_t count = cache_files(&scratch, ".pch").count;
+    assert_status_with(&scratch, "-DCHOICE=1,UNRELATED", 0);
+    ck_assert_uint_eq(cache_files(&scratch, ".pch").count, count);
     scratch_destroy(&scratch);
 }
 END_TEST
@@ -223,6 +227,48 @@ START_TEST(a_header_is_not_moved_past_what_affects_it) {
     assert_holds(&scratch);
     scratch_write(&scratch, "src/a.cpp", order_matters[_i]);
     assert_holds(&scratch);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+static void write_torch(const Scratch *scratch) {
+    scratch_write(scratch, "library/ATen/Context.h", VALUE_IS(1));
+    scratch_write(scratch, "library/ATen/ATen.h", "#pragma once\n#include <ATen/Context.h>\n");
+    scratch_write(scratch, "library/torch/types.h", "#pragma once\n#include <ATen/ATen.h>\n");
+    scratch_write(scratch, "toolkit/include/cuda_fp16.h", "#pragma once\nstruct half;\n");
+}
+
+// The prelude and two cores, and then one layer for what each file adds.
+START_TEST(differing_lists_of_includes_share_the_cores_of_a_library) {
+    Scratch scratch =
+        create_project("#include <cuda_fp16.h>\n#include <ATen/ATen.h>\n" ASSERTS_VALUE);
+    write_torch(&scratch);
+    assert_holds(&scratch);
+    ck_assert_uint_eq(cache_files(&scratch, ".pch").count, 4);
+    scratch_write(&scratch, "src/a.cpp", "#include <torch/types.h>\n" ASSERTS_VALUE);
+    assert_holds(&scratch);
+    ck_assert_uint_eq(cache_files(&scratch, ".pch").count, 5);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_core_that_is_not_included_is_not_seen) {
+    Scratch scratch = create_project("#include <torch/types.h>\n" ASSERTS_VALUE);
+    write_torch(&scratch);
+    scratch_write(&scratch, "library/torch/types.h", "#pragma once\n");
+    assert_fails(&scratch);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(an_error_that_a_plain_parse_confirms_is_remembered) {
+    Scratch scratch = create_project("int early;\n#include <library.h>\nint late = missing;\n");
+    assert_fails(&scratch);
+    ck_assert_uint_eq(cache_files(&scratch, ".errors").count, 1);
+    scratch_write(&scratch, "src/a.cpp",
+                  "int early;\n#include <library.h>\n\nint late = missing;\n");
+    ASSERT_CONTAINS(lint(&scratch).errors.data, "a.cpp:4: use of undeclared identifier");
+    ck_assert_uint_eq(cache_files(&scratch, ".errors").count, 1);
     scratch_destroy(&scratch);
 }
 END_TEST
@@ -357,6 +403,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_changed_toolkit_shows);
     tcase_add_loop_test(tests, a_header_is_not_moved_past_what_affects_it, 0,
                         COUNT_OF(order_matters));
+    tcase_add_test(tests, differing_lists_of_includes_share_the_cores_of_a_library);
+    tcase_add_test(tests, a_core_that_is_not_included_is_not_seen);
+    tcase_add_test(tests, an_error_that_a_plain_parse_confirms_is_remembered);
     tcase_add_loop_test(tests, a_truncated_entry_is_a_miss, 0, COUNT_OF(entry_kinds));
     tcase_add_test(tests, two_runs_at_once_build_each_header_once);
     tcase_add_test(tests, a_cache_that_cannot_be_written_is_only_slow);

@@ -163,6 +163,17 @@ static bool follows_last_include(const Parser *parser, const Diagnostic *error) 
     return true;
 }
 
+// Such as a redefinition, with a note at the user's first definition.
+static bool is_between_user_places(const CompileError *error) {
+    bool has_other_place = false;
+    EACH(note, &error->notes) {
+        if (note->in_library)
+            return false;
+        has_other_place |= text_starts_with(note->message, "previous de");
+    }
+    return has_other_place && !error->main.in_library;
+}
+
 static const char *short_path(const Parser *parser, const char *path) {
     const char *nearby = path_inside(path_folder(parser->arena, parser->job->path), path);
     return nearby ? nearby : path;
@@ -218,8 +229,9 @@ Verdict diagnostics_judge(const Parser *parser, CXTranslationUnit parsed) {
         verdict.in_prelude = is_in_prelude(first);
         verdict.missing_header = missing_header(arena, &first->main);
         verdict.reason = describe(parser, parsed, &verdict);
-        verdict.is_plain = verdict.missing_header || (parser->job->overlays.count &&
-                                                      follows_last_include(parser, &first->main));
+        verdict.is_plain =
+            verdict.missing_header || is_between_user_places(first) ||
+            (parser->job->overlays.count && follows_last_include(parser, &first->main));
     }
     return verdict;
 }

@@ -29,7 +29,8 @@ typedef struct {
     bool in_prelude;            // the first error is, so nothing after it can be trusted
     const char *missing_header; // if that is the first error; as lexer_header_name gives it
     // Reading system headers early did not cause the first error. That is certain of a missing
-    // header, and taken on trust in an editor's buffer, after its last #include, to stay quick.
+    // header and of a clash between two of the user's declarations. To stay quick, it is taken on
+    // trust in an editor's buffer, after its last #include.
     bool is_plain;
 } Verdict;
 

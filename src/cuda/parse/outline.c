@@ -26,6 +26,7 @@ typedef struct {
     Map macros; // each name -> its replacement
     Map visited;
     int braces, nesting;
+    bool has_code;
 } Guess;
 
 // The open #ifs of one file.
@@ -38,6 +39,12 @@ static void follow(Guess *guess, const Source *source);
 
 static void add_step(Guess *guess, StepKind kind, const char *name) {
     PUSH(guess->parser->arena, &guess->outline, {kind, name});
+}
+
+static void note_code(Guess *guess, bool is_there) {
+    if (is_there && !guess->has_code)
+        add_step(guess, STEP_CODE, NULL);
+    guess->has_code |= is_there;
 }
 
 // A library has a folder of its own; the C library's headers mostly do not.
@@ -136,6 +143,7 @@ static void obey(Guess *guess, const Source *source, const Directive *directive)
                  token_text(guess->parser->arena, name));
     } else if (token_is(directive->name, "include")) {
         const char *header = lexer_header_name(guess->parser->arena, &rest);
+        note_code(guess, !header);
         if (header)
             include(guess, source->path, header);
     }
@@ -153,11 +161,13 @@ static void follow(Guess *guess, const Source *source) {
     guess->nesting++;
     Conditions conditions = {0};
     EACH(directive, &source->directives) {
+        note_code(guess, directive->follows_code);
         if (!conditions.skipped)
             guess->braces += directive->new_depth;
         if (!branch(guess, &conditions, directive) && !conditions.skipped)
             obey(guess, source, directive);
     }
+    note_code(guess, source->ends_in_code);
     guess->nesting--;
     guess->braces = outer_braces;
 }

@@ -13,6 +13,7 @@ typedef enum {
     STEP_MACRO_SET,          // defined or undefined, by the user's code
     STEP_FUNCTION_MACRO_SET, // defined with parameters
     STEP_MACRO_USED,
+    STEP_CODE, // the first of the user's, in a guess; it has no name
 } StepKind;
 
 typedef struct {

@@ -8,6 +8,8 @@
 #include "cuda/parse/repair.h"
 #include "cuda/parse/source.h"
 
+#define CONFIRMED "errors"
+
 static CXTranslationUnit parse_file(const Parser *parser, Pass pass, const Plan *plan) {
     Strings arguments = arguments_shared(parser, pass);
     if (plan->top)
@@ -62,20 +64,50 @@ static Parse attempt(Parser *parser, Pass pass, const Plan *plan) {
     }
 }
 
-// Each round that fails leaves a shorter outline, so the last holds the prelude alone.
-static Parse attempt_precompiled(const LayerMaker *maker, Outline outline) {
+// Names a parse's errors, but not their lines, which any edit above them moves.
+static Digest digest_errors(const Parser *parser, const Plan *plan, const Verdict *verdict) {
+    Digest digest = digest_text(digest_text(0, parser->job->path), plan->top->path);
+    EACH(error, &verdict->errors)
+        digest = digest_text(digest_text(digest, error->main.place.path), error->main.message);
+    return digest;
+}
+
+// Errors may come of reading headers early, so the file is parsed again with the prelude alone.
+// That can take many seconds, so errors that it confirms are remembered for the next edit.
+static Parse confirm_errors(const LayerMaker *maker, const Plan *plan, Parse parse) {
     Parser *parser = maker->parser;
+    const Store *store = &maker->inputs->store;
+    Digest errors = digest_errors(parser, plan, &parse.verdict);
+    if (store_read(store, errors, CONFIRMED, &(Bytes){0}))
+        return parse;
+    clang_disposeTranslationUnit(parse.parsed);
+    parse = attempt(parser, maker->pass, &(Plan){.prelude = plan->prelude, .top = plan->prelude});
+    if (digest_errors(parser, plan, &parse.verdict) == errors)
+        store_write(store, errors, CONFIRMED, "", 0);
+    return parse;
+}
+
+static bool may_be_from_plan(const Plan *plan, const Outline *guess, const Verdict *verdict) {
+    return verdict->reason && !verdict->is_plain &&
+           (verdict->errors.items->main.in_library || plan_passes_code(plan, guess));
+}
+
+// Each round that fails leaves a shorter outline, so the last holds the prelude alone.
+static Parse attempt_precompiled(const LayerMaker *maker, const Outline *guess) {
+    Parser *parser = maker->parser;
+    Outline outline = *guess;
     for (bool is_guess = true;; is_guess = false) {
         Plan plan = plan_make(maker, &outline);
         Parse parse = attempt(parser, maker->pass, &plan);
         if (!parse.parsed || !plan.hoists.count)
             return parse;
         Outline observed = outline_observe(parser, parse.parsed, &outline);
-        bool suits = plan_suits(parser->arena, &plan, &observed);
-        if (suits && (!parse.verdict.reason || parse.verdict.is_plain))
-            return parse;
+        if (plan_suits(parser->arena, &plan, &observed))
+            return may_be_from_plan(&plan, guess, &parse.verdict)
+                       ? confirm_errors(maker, &plan, parse)
+                       : parse;
         clang_disposeTranslationUnit(parse.parsed);
-        outline = is_guess && !suits ? observed : (Outline){0};
+        outline = is_guess ? observed : (Outline){0};
     }
 }
 
@@ -86,6 +118,6 @@ Parse pass_run(Parser *parser, Pass pass) {
     if (parser->refusal)
         return parse;
     if (store_open(parser->arena, parser->job->cache_folder, &inputs.store))
-        parse = attempt_precompiled(&(LayerMaker){parser, &inputs, pass}, outline);
+        parse = attempt_precompiled(&(LayerMaker){parser, &inputs, pass}, &outline);
     return parse.parsed ? parse : attempt(parser, pass, &(Plan){0});
 }

@@ -4,6 +4,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "cuda/parse/arguments.h"
+#include "cuda/parse/cores.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,6 +64,20 @@ bool plan_suits(Arena *arena, const Plan *plan, const Outline *outline) {
     return true;
 }
 
+bool plan_passes_code(const Plan *plan, const Outline *guess) {
+    Map passed = {0};
+    Arena *scratch = arena_create();
+    for (size_t index = 0; index < guess->count && guess->items[index].kind != STEP_CODE; index++)
+        if (guess->items[index].kind < STEP_MACRO_SET)
+            map_add_string(scratch, &passed, guess->items[index].name);
+    bool passes = false;
+    EACH(hoist, &plan->hoists)
+        EACH(name, &hoist->headers)
+            passes |= !map_get_string(&passed, *name);
+    arena_destroy(scratch);
+    return passes;
+}
+
 static int alphabetical(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
@@ -73,9 +88,8 @@ static Strings headers_before(Arena *arena, const Plan *plan, const Outline *out
                               size_t limit) {
     Strings names = {0};
     Map seen = {0};
-    EACH(hoist, &plan->hoists)
-        EACH(name, &hoist->headers)
-            map_put_string(arena, &seen, *name, *name);
+    EACH(name, &plan->held)
+        map_put_string(arena, &seen, *name, *name);
     for (size_t index = 0; index < limit; index++) {
         const char *name = outline->items[index].name;
         if (outline->items[index].kind != kind || map_get_string(&seen, name) ||
@@ -89,16 +103,29 @@ static Strings headers_before(Arena *arena, const Plan *plan, const Outline *out
     return names;
 }
 
-// The job's own macros as directives, if the layer mentions any of them; otherwise NULL.
-static const char *macros_mentioned(const Parser *parser, const Layer *layer) {
-    const char *text = arguments_own_macros(parser);
-    Lexer lexer = lexer_over(text);
-    for (Token token = lexer_next(&lexer); token.kind != TOKEN_END; token = lexer_next(&lexer))
-        if ((token_is(token, "define") || token_is(token, "undef")) &&
-            vocabulary_has(&layer->vocabulary, NAME_MENTIONED,
-                           token_text(parser->arena, lexer_next(&lexer))))
-            return text;
-    return NULL;
+// The job's directives for those of its macros that the layer mentions, or that such a macro's
+// replacement does. `wanted` keeps their names from one call to the next.
+static const char *macros_mentioned(const Parser *parser, const Layer *layer, Map *wanted) {
+    Arena *arena = parser->arena;
+    for (;;) {
+        size_t known = wanted->count;
+        Builder text = {0};
+        Lexer lexer = lexer_over(arguments_own_macros(parser));
+        for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+            if (token.kind != TOKEN_DIRECTIVE || token_is(lexer_next(&lexer), "pragma"))
+                continue;
+            const char *name = token_text(arena, lexer_next(&lexer));
+            if (!map_get_string(wanted, name) &&
+                !vocabulary_has(&layer->vocabulary, NAME_MENTIONED, name))
+                continue;
+            map_add_string(arena, wanted, name);
+            while (lexer.in_directive)
+                map_add_string(arena, wanted, token_text(arena, lexer_next(&lexer)));
+            builder_format(arena, &text, "%.*s\n", (int)(lexer.at - token.text), token.text);
+        }
+        if (wanted->count == known)
+            return builder_text(&text);
+    }
 }
 
 // A project's own header may hide one that the layer read.
@@ -115,17 +142,57 @@ static const Layer *adopt(const LayerMaker *maker, const Layer *layer) {
     return layer;
 }
 
-// Built without the job's own macros, to be shared, unless the headers turn out to mention one.
+// Built with only those of the job's own macros that the headers turn out to mention, to be shared.
 static const Layer *layer_for(const LayerMaker *maker, const Layer *parent, const Strings *names) {
     Arena *arena = maker->parser->arena;
     Builder includes = {0};
     EACH(name, names)
         builder_format(arena, &includes, "#include <%s>\n", *name);
     const Layer *layer = layer_get(maker, parent, builder_text(&includes));
-    const char *macros = layer ? macros_mentioned(maker->parser, layer) : NULL;
-    if (macros)
-        layer = layer_get(maker, parent, arena_format(arena, "%s%s", macros, includes.items));
+    Map wanted = {0};
+    for (const char *given = "", *macros; layer; given = macros) {
+        macros = macros_mentioned(maker->parser, layer, &wanted);
+        if (text_equal(macros, given))
+            break;
+        layer = layer_get(
+            maker, parent,
+            arena_format(arena, "#pragma clang system_header\n%s%s", macros, includes.items));
+    }
     return layer;
+}
+
+static bool stack(const LayerMaker *maker, Plan *plan, Hoist hoist, const Strings *held) {
+    Arena *arena = maker->parser->arena;
+    if (!adopt(maker, hoist.layer))
+        return false;
+    PUSH(arena, &plan->hoists, hoist);
+    strings_append(arena, &plan->held, held->items, held->count);
+    plan->top = hoist.layer;
+    return true;
+}
+
+// Adds a layer for each core of the header that has the most.
+static void add_cores(const LayerMaker *maker, Plan *plan, const Outline *outline) {
+    Parser *parser = maker->parser;
+    Strings cores = {0};
+    Hoist hoist = {0};
+    EACH(step, outline) {
+        if (step->kind != STEP_LIBRARY_HEADER)
+            continue;
+        Strings own = cores_of(parser, step->name);
+        if (own.count > cores.count) {
+            cores = own;
+            hoist.headers = (Strings){(const char **)&step->name, 1, 1};
+        }
+        if (!cores_may_precede(parser, step->name))
+            break;
+    }
+    EACH(core, &cores) {
+        hoist.layer = layer_for(maker, plan->top, &STRINGS(*core));
+        if (!hoist.layer || find_conflict(parser->arena, &hoist, outline) != NO_CONFLICT ||
+            !stack(maker, plan, hoist, &STRINGS(*core)))
+            return;
+    }
 }
 
 // Adds a layer with as many headers of a kind as come before any conflict. False if none do.
@@ -142,16 +209,14 @@ static bool add_hoist(const LayerMaker *maker, Plan *plan, const Outline *outlin
         if (!hoist.layer)
             return false;
     }
-    if (!adopt(maker, hoist.layer))
-        return false;
-    PUSH(arena, &plan->hoists, hoist);
-    plan->top = hoist.layer;
-    return true;
+    return stack(maker, plan, hoist, &hoist.headers);
 }
 
 Plan plan_make(const LayerMaker *maker, const Outline *outline) {
     const Layer *prelude = adopt(maker, layer_get(maker, NULL, "#include \"" PRELUDE_PATH "\"\n"));
     Plan plan = {.prelude = prelude, .top = prelude};
+    if (prelude)
+        add_cores(maker, &plan, outline);
     for (StepKind kind = STEP_LIBRARY_HEADER; prelude && kind <= STEP_STANDARD_HEADER;)
         kind += !add_hoist(maker, &plan, outline, kind);
     return plan;

@@ -8,12 +8,13 @@
 
 typedef struct {
     const Layer *layer;
-    Strings headers; // that it was asked to hold
+    Strings headers; // the file's includes that bring in all that it holds
 } Hoist;
 
 typedef struct {
     const Layer *prelude, *top; // NULL if not even the prelude is precompiled
     VECTOR(Hoist) hoists;
+    Strings held; // the headers that the layers were asked to hold
 } Plan;
 
 // Adds what the layers depend on to the parser's `inputs`.
@@ -21,3 +22,6 @@ Plan plan_make(const LayerMaker *maker, const Outline *outline);
 
 // Whether a file with this outline parses with the plan as it would without.
 bool plan_suits(Arena *arena, const Plan *plan, const Outline *outline);
+
+// Whether the plan moves a header ahead of some of the user's code.
+bool plan_passes_code(const Plan *plan, const Outline *guess);

@@ -75,16 +75,19 @@ static void survey(Arena *arena, Source *source) {
     Nesting nesting = {0};
     PUSH(arena, &nesting.open, {0});
     for (Token token = lexer_next(&lexer); token.kind != TOKEN_END; token = lexer_next(&lexer)) {
-        if (!lexer.in_directive && token.length)
+        if (!lexer.in_directive && token.length) {
             nest(arena, &nesting, token);
+            source->ends_in_code = true;
+        }
         if (nesting.depth > DEEPEST_NESTING && !source->too_deep_line)
             source->too_deep_line = line_at(source->text.data, token.text);
         if (token.kind == TOKEN_WORD) {
             note_word(source, token);
         } else if (token.kind == TOKEN_DIRECTIVE) {
             Token name = lexer_next(&lexer);
-            PUSH(arena, &source->directives, {name, lexer, depth});
+            PUSH(arena, &source->directives, {name, lexer, depth, source->ends_in_code});
             depth = 0;
+            source->ends_in_code = false;
         } else if (!lexer.in_directive) {
             depth += (*token.text == '{') - (*token.text == '}');
         }

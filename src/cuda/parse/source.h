@@ -6,9 +6,10 @@
 #include "cuda/parse/parser.h"
 
 typedef struct {
-    Token name;    // "include", "ifdef"
-    Lexer rest;    // positioned after the name
-    int new_depth; // braces opened, less braces closed, since the directive before
+    Token name;        // "include", "ifdef"
+    Lexer rest;        // positioned after the name
+    int new_depth;     // braces opened, less braces closed, since the directive before
+    bool follows_code; // there is some since the directive before
 } Directive;
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     bool respelled;
     bool tests_architecture; // mentions __CUDA_ARCH__ or the like
     bool has_device_code;
+    bool ends_in_code;      // there is some after the last directive
     unsigned too_deep_line; // where the code nests more deeply than libclang can parse, or 0
     VECTOR(Directive) directives;
 } Source;

@@ -1,0 +1,12 @@
+// The cores of a large library: the few headers that take seconds to parse, and that its other
+// headers include. They get the lowest layers, which files then share whatever else they include.
+#pragma once
+
+#include "cuda/parse/parser.h"
+
+// The cores that `#include <name>` brings in, each before those that include it. The last may be
+// the header itself.
+Strings cores_of(const Parser *parser, const char *name);
+
+// Whether a core means the same before this header as after it.
+bool cores_may_precede(const Parser *parser, const char *name);
