@@ -52,6 +52,12 @@ static void on_call(Check *check, const Call *call) {
                describe_call(engine, call), data->spelling, initial->type->spelling);
     note_callers(check, finding, call->site);
     add_help(check, finding, "give the initial value the type '%s'", data->spelling);
+    const char *text = ir_source_text(engine->unit, initial->location);
+    if (!text)
+        return;
+    add_fix(check, finding, false, "Give the initial value the type of the data");
+    add_edit(check, finding, initial->location, "static_cast<%s>(%.*s)", data->spelling,
+             (int)initial->location.length, text);
 }
 
 const Rule rule_narrow_initial_value = {.on_call = on_call};

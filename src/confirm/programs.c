@@ -47,8 +47,8 @@ size_t tree_program_for(const Tree *tree, const Strings *involved) {
 
 static void add_sources(Arena *arena, const Tree *tree, size_t number, Program *program) {
     const char *here = path_working_folder(arena);
-    const char *own = tree->mains.count ? tree->mains.items[number] : NULL;
-    if (own)
+    const char *own = tree->mains.count ? tree->mains.items[number] : "";
+    if (*own)
         PUSH(arena, &program->sources, path_join(arena, here, own));
     EACH(path, &tree->others) {
         const char *absolute = path_join(arena, here, *path);

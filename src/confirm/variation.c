@@ -57,10 +57,11 @@ static void reorder_streams(Design *design) {
     add(design, (Variation){"when the host waits after the calls there", .action = "wait",
                             .calls = *places, .last_part = PART_OUTPUT});
     for (size_t side = 0; side < 2 && side < places->count; side++)
-        add(design, (Variation){arena_format(design->arena, "when the work of line %d starts late",
-                                             places->items[side].line),
-                                .action = "hold", .calls = {places->items + side, 1},
-                                .last_part = PART_OUTPUT});
+        add(design,
+            (Variation){arena_format(design->arena, "when the work of line %d starts late",
+                                     places->items[side].line),
+                        .action = "hold", .calls = {.items = places->items + side, .count = 1},
+                        .last_part = PART_OUTPUT});
 }
 
 // More blocks in a dimension that had one may only repeat work, so then the program must say
