@@ -1,8 +1,8 @@
 // Device code, or a library working on the device, follows a pointer to pageable host memory.
 #include "rules/memory-space/spaces.h"
 
+#include "analysis/members/mentions.h"
 #include "base/text.h"
-#include "models/table/api.h"
 
 enum {
     PAGEABLE_ACCESS_ATTRIBUTE = 88 // cudaDevAttrPageableMemoryAccess
@@ -18,12 +18,12 @@ static const char fortran_help[] = "give it the 'device' or the 'managed' attrib
 static const char *help_for(const Access *access) {
     const Region *region = access->target.region;
     bool is_object = region->element && region->element->kind == TYPE_RECORD;
-    if (region->kind == REGION_UNKNOWN && !region->is_owned)
+    if (region->kind == REGION_UNKNOWN && !region->allocator)
         return "pass the device side of that copy instead";
     if (region->kind == REGION_VARIABLE && is_object)
         return "pass or capture the object by value, or make it in managed memory; a class's "
                "'operator new' only covers objects that are made with 'new'";
-    if (region->kind == REGION_ALLOCATION && !region->is_owned)
+    if (region_is_inferred(region) || (region->kind == REGION_ALLOCATION && !region->is_owned))
         return "allocate it with cudaMallocManaged, or copy it to memory from cudaMalloc";
     return "copy the data to memory from cudaMalloc, or keep it in managed memory";
 }
@@ -43,29 +43,53 @@ static bool is_supported(const Check *check) {
             state_decide(check->engine, term_truth(check->engine->terms, answer)) == ALWAYS);
 }
 
-typedef struct {
-    const Engine *engine;
-    bool is_found;
-} PinSearch;
-
-static void find_pin(const IrNode *node, void *context) {
-    PinSearch *search = context;
-    search->is_found |=
-        node->kind == IR_FUNCTION && api_has(search->engine, node->function, VERB_PIN);
-}
-
 // Memory that is older than the entry point may have been registered by another function.
 static bool may_be_registered(const Engine *engine, const Region *region) {
-    static const char key;
-    if (!region->is_preset || region->kind == REGION_LITERAL || engine->entry->is_main)
-        return false;
-    PinSearch *search = unit_attachment(engine, &key, sizeof *search);
-    if (!search->engine) {
-        search->engine = engine;
-        EACH(function, &engine->unit->functions)
-            ir_walk(ir_body(engine->unit, *function), find_pin, search);
-    }
-    return search->is_found;
+    return region->is_preset && region->kind != REGION_LITERAL && !engine->entry->is_main &&
+           mentions_find(engine, MENTION_PINS, "").count;
+}
+
+// The capture of `this` that brought a pointer to the device, or NULL.
+static const IrNode *this_capture(Value pointer) {
+    for (const Origin *origin = pointer.origin; origin; origin = origin->operands[0].origin)
+        if (ir_is_capture(origin->node) &&
+            text_equal(origin->node->operands.items[1]->field->name, "this"))
+            return origin->node;
+    return NULL;
+}
+
+// The class of an object that comes from unseen code and that device code reaches through `this`.
+static IrType *class_of_this(const Engine *engine, const Access *access) {
+    const Region *region = access->target.region;
+    const IrNode *capture = this_capture(access->pointer);
+    const IrVariable *self = engine->entry->self;
+    if (capture)
+        return capture->operands.items[1]->field->type->element;
+    return self && !engine->entry->is_kernel && !engine->entry->owner->is_closure &&
+                   text_equal(region->name, self->name)
+               ? self->type->element
+               : NULL;
+}
+
+// An object is in ordinary host memory unless some code takes care to put it elsewhere.
+static void check_this(Check *check, const Access *access) {
+    const Engine *engine = check->engine;
+    const Region *region = access->target.region;
+    IrType *type = class_of_this(engine, access);
+    if (!type || type->kind != TYPE_RECORD || type->is_library || !access_is_certain(access) ||
+        is_supported(check) || may_be_registered(engine, region) ||
+        mention_is_placed(engine, type) || !heuristic(engine, "object-is-on-host"))
+        return;
+    Finding *finding = report_from(check, CAUSE(SPACE, region), access->site.location,
+                                   "device code %s through 'this', and no code in view puts a '%s' "
+                                   "where the device can reach it",
+                                   describe_access(access->kind), type->spelling);
+    finding->severity = SEVERITY_WARNING;
+    explain(check, finding, CAUSE(SPACE, region));
+    note_journey(check, finding, access->pointer);
+    note_callers(check, finding, access->site);
+    add_help(check, finding,
+             "copy the members that it needs to local variables, or capture '*this'");
 }
 
 static void note_answer(Check *check, Term address) {
@@ -85,6 +109,8 @@ static void on_access(Check *check, const Access *access) {
     if (access->side == SIDE_HOST && access->node && access->node->kind == IR_FIELD &&
         text_equal(access->node->field->name, "pageableMemoryAccess"))
         note_answer(check, access->pointer.term);
+    if (access->launch && region && region->kind == REGION_UNKNOWN && !region->space)
+        check_this(check, access);
     if (access->side != SIDE_DEVICE || !is_certainly_in(engine, access, space_is_pageable) ||
         region->is_virtual_table || is_supported(check))
         return;

@@ -17,7 +17,8 @@ static void on_access(Check *check, const Access *access) {
     Terms *terms = engine->terms;
     const Region *region = access->target.region;
     if (!access->call || access->launch || access->type || !region || !region->size.term ||
-        !access->bytes.term || term_is(access->bytes.term, 0) || region->kind == REGION_UNKNOWN ||
+        !access->bytes.term || term_is(access->bytes.term, 0) ||
+        (region->kind == REGION_UNKNOWN && !region_is_inferred(region)) ||
         !access_is_certain(access) ||
         (access->side == SIDE_HOST && space_is_pageable(region->space)))
         return;

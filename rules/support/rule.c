@@ -153,12 +153,15 @@ void note_region(Check *check, Finding *finding, const Region *region) {
     const char *name = region->name ? describe_region(engine, region) : "it";
     const char *space = describe_space(region->space);
     Location location = region->site.location;
+    // Code out of view may set a member otherwise.
+    if (region_is_inferred(region) && finding->severity == SEVERITY_ERROR)
+        finding->severity = SEVERITY_WARNING;
     if (region->kind == REGION_UNKNOWN && region->is_owned)
         add_note(check, finding, location, "this is the storage of a '%s', in %s",
                  region->allocator, space);
-    else if (region->kind == REGION_UNKNOWN && region->allocator)
+    else if (region_is_inferred(region))
         add_note(check, finding, region->evidence.location,
-                 "this file sets %s only from '%s', in %s", name, region->allocator, space);
+                 "the code in view sets %s only from '%s', in %s", name, region->allocator, space);
     else if (region->kind == REGION_UNKNOWN)
         add_note(check, finding, region->evidence.location, "%s is used as %s here", name, space);
     else if (region->kind == REGION_VARIABLE)

@@ -27,6 +27,13 @@ enum {
     MAX_IMPORTED_DEPTH = 2, // so that checking a project does not run all of it for each file
 };
 
+// What is known of members and globals. Past these, nothing is.
+enum {
+    MAX_SETTERS = 12,            // functions that set one; more rarely agree, and each is run
+    REHEARSAL_STEPS = 60000,     // for one of those
+    REHEARSED_CALL_STEPS = 1500, // for each call that it makes: enough for a checked allocation
+};
+
 // Loops. One that is not unrolled is summarised, which checks all of its iterations at once.
 enum {
     MAX_UNROLLED = 32,         // iterations of a loop with no counter, such as a halving stride

@@ -37,7 +37,9 @@ void *engine_attachment(const Engine *engine, const void *key, size_t size) {
 }
 
 void *unit_attachment(const Engine *engine, const void *key, size_t size) {
-    return attachment(engine->unit->arena, &engine->world->analysis->attachments, key, size);
+    Analysis *analysis = engine->world->analysis;
+    analysis = analysis->rehearses ? analysis->rehearses : analysis;
+    return attachment(engine->unit->arena, &analysis->attachments, key, size);
 }
 
 void *run_attachment(const Engine *engine, const Launch *launch, const void *key, size_t size) {
@@ -58,7 +60,7 @@ static void add_gap(const Engine *engine, Gap gap, const IrFunction *subject) {
     gap.subject = (Subject){is_lambda ? "the lambda" : subject->name, subject->location};
     if (!gap.location.file)
         gap.location = subject->location;
-    if (!subject->is_imported)
+    if (!subject->is_imported && !engine->world->analysis->rehearses)
         ir_add_gap(engine->unit, gap);
 }
 

@@ -6,7 +6,8 @@
 
 typedef VECTOR(State) States;
 
-typedef struct {
+typedef struct Analysis {
+    struct Analysis *rehearses; // in a rehearsal, the analysis that asked for it
     const Models *models;
     Check *checks; // up to one with no rule
     Map attachments, loops;

@@ -19,8 +19,9 @@ typedef struct {
     void (*opaque_on_device)(Engine *engine, const IrNode *node);
     // Whether work is pending on more than one stream.
     bool (*is_concurrent)(const Engine *engine);
-    // A pointer of unknown origin has been loaded from a member, of which more may be known.
-    void (*describe_member)(const Engine *engine, const IrField *field, Region *region);
+    // A pointer of unknown origin has been loaded from `address`, which `node` computes. If that is
+    // a member or a global, more may be known.
+    void (*describe_member)(const Engine *engine, const IrNode *node, Term address, Region *region);
 } Models;
 
 // Runs each entry point of a unit past the checks, which end with one that has no rule.

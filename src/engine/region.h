@@ -42,6 +42,11 @@ typedef struct Region {
 
 typedef VECTOR(const Region *) Regions;
 
+// It is known from the code that sets the member or the global that it was loaded from.
+static inline bool region_is_inferred(const Region *region) {
+    return region->kind == REGION_UNKNOWN && region->allocator && !region->is_owned;
+}
+
 // One thing that a pointer may point to.
 typedef struct {
     enum {

@@ -62,6 +62,10 @@ bool heuristic(const Engine *engine, const char *name);
 void record_gap(const Engine *engine, GapKind kind, Site site, const char *cure,
                 const char *reason_format, ...) __attribute__((format(printf, 5, 6)));
 
+// Runs a function's host code with unknown arguments, on an engine of its own whose events only
+// `observer` gets, with `state`. It records no gaps, and does not count as checking the function.
+void engine_rehearse(const Engine *engine, IrFunction *function, const Rule *observer, void *state);
+
 // The current path
 
 bool state_is_live(const State *state);
@@ -96,6 +100,8 @@ const Region *pointer_region(const Engine *engine, Term pointer, Term *offset);
 
 // The space, if all that a pointer may point to is in the same one; else SPACE_UNKNOWN.
 Space pointer_space(const Engine *engine, Term pointer);
+
+Term global_address(const Engine *engine, IrVariable *variable);
 
 // The scalar at an address. What was never written is `engine->unset` if it is a pointer, and an
 // opaque value otherwise.

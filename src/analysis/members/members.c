@@ -1,133 +1,207 @@
-// Infers where a pointer member points from all that the file does with it. Every host function is
-// read once, and each mention of a member is counted as unexplained until it turns out to be a
-// load, a store of null, or the target of an allocation. If none stays unexplained and the
-// allocations agree, the member is taken to hold that kind of memory in objects that the engine
-// never saw built.
+// Combines the sources of a pointer member or global, from every function that sets it. If one is
+// not understood, or two differ in their space, nothing is known. The size is known if all have the
+// same, and the numbers that it is made from still hold what they held then.
 #include "analysis/members/members.h"
 
+#include "analysis/members/sources.h"
 #include "base/text.h"
-#include "models/table/api.h"
-
-typedef struct {
-    int unexplained; // uses of its address that are not a load, a null or an allocation
-    bool is_mixed;
-    Region source; // its space is unknown until an allocation is found
-} Member;
 
 typedef struct {
     const Engine *engine;
-    bool is_read;
-    bool registers_memory; // so a member from `new` may be pinned
-    Map members, visited;
-    IrFunctions pending;
-} Survey;
+    const char *subject;
+    IrFunction *function; // the one being read
+    Map visited;          // subjects
+    Source agreed;        // it has no space until a source is found
+    bool is_unknown, has_no_size;
+} Agreement;
 
-static Member *member_at(Survey *survey, const IrNode *address) {
-    address = address ? ir_without_conversions(address) : NULL;
-    if (!address || address->kind != IR_FIELD || address->field->type->kind != TYPE_POINTER ||
-        !*address->field->name) // all of Fortran's descriptors share one unnamed field
-        return NULL;
-    Arena *arena = survey->engine->unit->arena;
-    Member *member = map_get_pointer(&survey->members, address->field);
-    if (!member) {
-        member = NEW(arena, Member);
-        map_put_pointer(arena, &survey->members, address->field, member);
+static void add_holder(Agreement *agreement, const IrNode *holder);
+
+static void add_source(Agreement *agreement, const Source *source) {
+    Source *agreed = &agreement->agreed;
+    agreement->has_no_size |= !source->size || (agreed->space && agreed->size != source->size);
+    if (source->copied)
+        add_holder(agreement, source->copied);
+    else if (!source->space || (agreed->space && agreed->space != source->space))
+        agreement->is_unknown = true;
+    else if (!agreed->space)
+        *agreed = *source;
+    else if (!text_equal(agreed->family, source->family))
+        agreed->family = NULL;
+}
+
+static bool is_use_of(const Engine *engine, HolderUse use, const char *subject) {
+    return use.user->kind != IR_LOAD &&
+           text_equal(mention_subject(engine->arena, use.holder), subject);
+}
+
+static bool stores_constant(HolderUse use) {
+    return use.user->kind == IR_ZERO ||
+           (use.user->kind == IR_STORE && use.user->operands.items[1] == use.address &&
+            ir_without_conversions(use.user->operands.items[0])->kind == IR_INTEGER);
+}
+
+static void add_use(HolderUse use, void *context) {
+    Agreement *agreement = context;
+    if (agreement->is_unknown || !is_use_of(agreement->engine, use, agreement->subject) ||
+        stores_constant(use))
+        return;
+    const Sources *sources = sources_at(agreement->engine, agreement->function, use);
+    agreement->is_unknown |= !sources;
+    if (sources)
+        EACH(source, sources)
+            add_source(agreement, source);
+}
+
+static void find_address(const IrNode *node, void *is_found) {
+    *(bool *)is_found |= node->kind == IR_CALL || node->kind == IR_STRING ||
+                         node->kind == IR_LOAD ||
+                         (node->kind == IR_VARIABLE && !mention_holder(node));
+}
+
+static void add_holder(Agreement *agreement, const IrNode *holder) {
+    const Engine *engine = agreement->engine;
+    Agreement outer = *agreement;
+    const char *subject = mention_subject(engine->arena, holder);
+    if (!map_add_string(engine->arena, &agreement->visited, subject))
+        return;
+    if (holder->kind == IR_VARIABLE)
+        ir_walk(holder->variable->initializer, find_address, &agreement->is_unknown);
+    IrFunctions setters = mentions_find(engine, MENTION_SETS, subject);
+    agreement->is_unknown |= !setters.count || setters.count > MAX_SETTERS;
+    agreement->subject = subject;
+    EACH(setter, &setters) {
+        agreement->function = *setter;
+        if (!agreement->is_unknown)
+            mention_walk(ir_body(engine->unit, *setter), add_use, agreement);
     }
-    return member;
+    agreement->subject = outer.subject;
+    agreement->function = outer.function;
 }
 
-static const Effect *allocation_in(Survey *survey, const IrNode *node) {
-    return node->kind == IR_CALL ? api_effect(survey->engine, ir_callee(node), VERB_ALLOCATE)
-                                 : NULL;
-}
+// How a function changes a number.
+typedef struct {
+    const Engine *engine;
+    const char *subject;
+    bool is_assigned, is_stepped;
+} Changes;
 
-// The call that allocates a value. A `new` expression is a sequence that begins by keeping it.
-static const IrNode *allocating_call(Survey *survey, const IrNode *value) {
-    value = ir_without_conversions(value);
-    if (value->kind == IR_SEQUENCE && !value->is_comma)
-        EACH(step, &value->operands)
-            if ((*step)->kind == IR_STORE && allocating_call(survey, (*step)->operands.items[0]))
-                return allocating_call(survey, (*step)->operands.items[0]);
-    const Effect *effect = allocation_in(survey, value);
-    return effect && effect->operands[0].kind == EXPRESSION_RESULT ? value : NULL;
-}
-
-static void add_source(Survey *survey, Member *member, const IrNode *call) {
-    Region source =
-        allocation_model(survey->engine->unit->arena, ir_callee(call), allocation_in(survey, call));
-    member->unexplained--;
-    member->is_mixed |= member->source.space && (member->source.space != source.space ||
-                                                 !text_equal(member->source.family, source.family));
-    source.site.location = call->location;
-    member->source = source;
-}
-
-static void add_function(Survey *survey, IrFunction *function) {
-    survey->registers_memory |= api_has(survey->engine, function, VERB_PIN);
-    if (function->is_library || function->is_kernel || !function->on_host ||
-        map_get_pointer(&survey->visited, function))
+static void note_change(HolderUse use, void *context) {
+    Changes *changes = context;
+    if (!is_use_of(changes->engine, use, changes->subject) || stores_constant(use))
         return;
-    map_put_pointer(survey->engine->unit->arena, &survey->visited, function, function);
-    PUSH(survey->engine->unit->arena, &survey->pending, function);
+    changes->is_assigned |= use.user->kind == IR_STORE;
+    changes->is_stepped |= use.user->kind == IR_UPDATE;
 }
 
-static void visit_store(Survey *survey, Member *member, const IrNode *stored) {
-    const IrNode *call = allocating_call(survey, stored);
-    stored = ir_without_conversions(stored);
-    if (call)
-        add_source(survey, member, call);
-    else if (stored->kind == IR_INTEGER)
-        member->unexplained--;
+static bool is_among(const IrFunctions *functions, const IrFunction *function) {
+    EACH(item, functions)
+        if (*item == function)
+            return true;
+    return false;
 }
 
-static void visit(const IrNode *node, void *context) {
-    Survey *survey = context;
-    const Effect *allocation = allocation_in(survey, node);
-    const IrNode *address = NULL;
-    if (node->kind == IR_FUNCTION)
-        add_function(survey, node->function);
-    else if (node->kind == IR_FIELD)
-        address = node;
-    else if (node->kind == IR_LOAD || node->kind == IR_STORE)
-        address = node->operands.items[node->kind == IR_STORE];
-    else if (allocation && allocation->operands[0].kind == EXPRESSION_PARAMETER)
-        address = ir_operand(node, 1 + (size_t)allocation->operands[0].number);
-    Member *member = member_at(survey, address);
-    if (!member)
-        return;
-    if (node->kind == IR_STORE)
-        visit_store(survey, member, node->operands.items[0]);
-    else if (node->kind == IR_CALL)
-        add_source(survey, member, node);
-    else
-        member->unexplained += node->kind == IR_FIELD ? 1 : -1;
+// A count that is stepped, or that is set both with the buffer and without it, says how much of the
+// buffer is in use and not how large it is.
+static bool follows_buffer(const Engine *engine, const IrNode *number, const IrFunctions *setters) {
+    const char *subject = mention_subject(engine->arena, number);
+    IrFunctions changers = mentions_find(engine, MENTION_SETS, subject);
+    if (changers.count > MAX_SETTERS)
+        return false;
+    bool is_set_with = false, is_set_without = false;
+    EACH(changer, &changers) {
+        Changes changes = {engine, subject, false, false};
+        mention_walk(ir_body(engine->unit, *changer), note_change, &changes);
+        if (changes.is_stepped)
+            return false;
+        *(is_among(setters, *changer) ? &is_set_with : &is_set_without) |= changes.is_assigned;
+    }
+    return !is_set_with || !is_set_without;
 }
 
-static void read_unit(Survey *survey) {
-    IrUnit *unit = survey->engine->unit;
-    survey->is_read = true;
-    for (size_t index = 0; index < unit->functions.count; index++)
-        add_function(survey, unit->functions.items[index]);
-    for (size_t index = 0; index < survey->pending.count; index++)
-        ir_walk(ir_body(unit, survey->pending.items[index]), visit, survey);
+static bool size_lasts(const Engine *engine, const IrNode *holder, Term size) {
+    IrFunctions setters =
+        mentions_find(engine, MENTION_SETS, mention_subject(engine->arena, holder));
+    TermList symbols = {0};
+    term_symbols(engine->arena, size, &symbols);
+    EACH(symbol, &symbols)
+        if (!follows_buffer(engine, sibling_of(engine, *symbol)->holder, &setters))
+            return false;
+    return true;
 }
 
-void member_describe(const Engine *engine, const IrField *field, Region *region) {
+static Source agree(const Engine *engine, const IrNode *holder) {
+    Agreement agreement = {.engine = engine};
+    add_holder(&agreement, holder);
+    Source source = agreement.agreed;
+    if (agreement.is_unknown ||
+        (space_is_pageable(source.space) && mentions_find(engine, MENTION_PINS, "").count))
+        return (Source){0};
+    if (agreement.has_no_size || (source.size && !size_lasts(engine, holder, source.size)))
+        source.size = NULL;
+    return source;
+}
+
+// The rewriting of a size for one object.
+typedef struct {
+    const Engine *engine;
+    Term address; // of the pointer's holder
+    bool has_failed;
+} Import;
+
+static Term sibling_address(const Import *import, const Sibling *sibling) {
+    const Engine *engine = import->engine;
+    Term place;
+    const Region *region = pointer_region(engine, import->address, &place);
+    if (sibling->object && !(region && region->element && term_is(place, sibling->place) &&
+                             ir_same_type(region->element, sibling->object)))
+        return NULL;
+    return term_offset(engine->terms,
+                       sibling->global ? global_address(engine, sibling->global) : import->address,
+                       sibling->offset);
+}
+
+// A number that this run has assigned is not the one that the buffer was made with.
+static Term import_part(Term term, void *context) {
+    Import *import = context;
+    const Engine *engine = import->engine;
+    if (term->count || term_is_constant(term))
+        return term->count ? NULL : term_constant(engine->terms, term->value);
+    const Sibling *sibling = sibling_of(engine, term);
+    const IrNode *holder = sibling->holder;
+    Term address = sibling_address(import, sibling);
+    Term value = address ? memory_peek(engine, address, holder->type->element).term : NULL;
+    if (value && value->kind == TERM_APPLY && (value->depends & DEPENDS_LOADED))
+        return value;
+    import->has_failed = true;
+    return engine->one;
+}
+
+void member_describe(const Engine *engine, const IrNode *node, Term address, Region *region) {
     static const char key;
-    Survey *survey = unit_attachment(engine, &key, sizeof(Survey));
-    survey->engine = engine;
-    // Another file could set the member too, but a class seldom mixes kinds of memory in one
+    const IrNode *holder = mention_holder(node);
+    // Code out of view could set the member too, but a class seldom mixes kinds of memory in one
     // member.
-    if (!heuristic(engine, "member-is-set-as-in-this-file"))
+    if (!holder || !heuristic(engine, "member-is-set-as-in-this-file"))
         return;
-    if (!survey->is_read)
-        read_unit(survey);
-    const Member *member = map_get_pointer(&survey->members, field);
-    if (!member || member->unexplained || member->is_mixed || !member->source.space ||
-        (survey->registers_memory && space_is_pageable(member->source.space)))
+    Map *known = unit_attachment(engine, &key, sizeof(Map));
+    const void *identity = holder->kind == IR_FIELD ? (void *)holder->field : holder->variable;
+    const Source *source = map_get_pointer(known, identity);
+    if (!source) {
+        Source agreed = agree(engine, holder);
+        source = arena_copy(engine->unit->arena, &agreed, sizeof agreed);
+        map_put_pointer(engine->unit->arena, known, identity, source);
+    }
+    if (!source->space)
         return;
-    region->space = member->source.space;
-    region->allocator = member->source.allocator;
-    region->family = member->source.family;
-    region->evidence = member->source.site;
+    region->space = source->space;
+    region->allocator = source->allocator;
+    region->family = source->family;
+    region->evidence = (Site){.location = source->location};
+    if (!source->size || engine->launch)
+        return;
+    Import import = {engine, address, false};
+    Term size = term_rewrite(engine->terms, source->size, import_part, &import);
+    if (!import.has_failed)
+        region->size = value_of(size);
 }

@@ -1,9 +1,9 @@
-// Most files have no `main`, so their methods run on objects that the engine never saw built. The
-// file itself still shows what a pointer member is ever set from.
+// What is known of a pointer that is loaded from a member or a global, in an object that the engine
+// never saw built or a program whose start it did not see.
 #pragma once
 
 #include "engine/view.h"
 
-// Gives an unknown region that was loaded from a member the space and the allocator that every
-// assignment to that member in the file agrees on, if they do.
-void member_describe(const Engine *engine, const IrField *field, Region *region);
+// Gives an unknown region the space, the allocator and the size that all the code which sets its
+// holder agrees on, as far as it does. The region was loaded from `address`, which `node` computes.
+void member_describe(const Engine *engine, const IrNode *node, Term address, Region *region);

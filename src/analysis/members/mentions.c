@@ -47,10 +47,13 @@ const IrNode *mention_holder(const IrNode *address) {
     return innermost(type)->kind == TYPE_POINTER || type->kind == TYPE_INTEGER ? holder : NULL;
 }
 
+const char *mention_member(Arena *arena, const IrType *owner, const IrField *field) {
+    return arena_format(arena, "%s.%s", owner->spelling, field->name);
+}
+
 const char *mention_subject(Arena *arena, const IrNode *holder) {
     if (holder->kind == IR_FIELD)
-        return arena_format(arena, "%s.%s", holder->operands.items[0]->type->element->spelling,
-                            holder->field->name);
+        return mention_member(arena, holder->operands.items[0]->type->element, holder->field);
     const IrVariable *variable = holder->variable;
     return variable->is_internal
                ? arena_format(arena, "%s@%u", variable->name, variable->location.offset)
@@ -106,6 +109,14 @@ static bool is_users_record(const IrType *type) {
     return type && type->kind == TYPE_RECORD && !type->is_library;
 }
 
+static bool has_own_allocation(IrUnit *unit, IrType *type) {
+    const IrFunctions *methods = ir_methods(unit, type);
+    EACH(method, methods)
+        if (text_ends_with((*method)->name, "::operator new"))
+            return true;
+    return false;
+}
+
 static void add_place(Survey *survey, const IrType *type) {
     type = type ? innermost(type) : NULL;
     if (!is_users_record(type))
@@ -121,11 +132,10 @@ static void add_methods(Survey *survey, IrType *type) {
         !map_add(survey->unit->arena, &survey->visited, &type, sizeof type))
         return;
     IrFunctions methods = *ir_methods(survey->unit, type);
-    EACH(method, &methods) {
+    EACH(method, &methods)
         add_function(survey, *method);
-        if (text_ends_with((*method)->name, "::operator new"))
-            add_place(survey, type);
-    }
+    if (has_own_allocation(survey->unit, type))
+        add_place(survey, type);
 }
 
 static bool has_effect(Survey *survey, const IrFunction *function, Verb verb, const char *space) {
@@ -189,6 +199,8 @@ static void note_node(const IrNode *node, void *context) {
     } else if (node->kind == IR_FUNCTION) {
         add(survey, MENTION_CALLS, node->function->name);
         add_function(survey, node->function);
+        if (text_equal(node->function->name, "operator new"))
+            add(survey, MENTION_PLACES, "");
     } else if (node->kind == IR_CONVERT) {
         note_conversion(survey, node);
     } else if (node->kind == IR_SET_TYPE) {
@@ -235,4 +247,10 @@ IrFunctions mentions_find(const Engine *engine, MentionKind kind, const char *su
     }
     const IrFunctions *found = map_get_string(&index->functions, key);
     return found ? *found : (IrFunctions){0};
+}
+
+bool mention_is_placed(const Engine *engine, IrType *type) {
+    return has_own_allocation(engine->unit, type) ||
+           mentions_find(engine, MENTION_PLACES, type->spelling).count ||
+           mentions_find(engine, MENTION_PLACES, "").count;
 }

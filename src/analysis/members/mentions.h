@@ -13,7 +13,8 @@ typedef enum {
     MENTION_SETS,   // takes the address of a member or a global for more than to read it
     MENTION_LOADS,  // reads one that is a pointer
     MENTION_CALLS,  // names one of the user's functions
-    MENTION_PLACES, // may put an object of a class somewhere other than in ordinary host memory
+    MENTION_PLACES, // may put an object of a class somewhere other than in ordinary host memory;
+                    // with the subject "", one of any class
     MENTION_PINS,   // registers host memory with CUDA; it has no subject
 } MentionKind;
 
@@ -31,10 +32,14 @@ Mentions mentions_list(IrUnit *unit);
 // otherwise in the unit.
 IrFunctions mentions_find(const Engine *engine, MentionKind kind, const char *subject);
 
+// Whether any code may put an object of a class somewhere other than in ordinary host memory.
+bool mention_is_placed(const Engine *engine, IrType *type);
+
 // The IR_FIELD or the IR_VARIABLE of the member or the global that is at an address, or that has an
 // element there; or NULL. Only pointers and integers count.
 const IrNode *mention_holder(const IrNode *address);
 const char *mention_subject(Arena *arena, const IrNode *holder);
+const char *mention_member(Arena *arena, const IrType *owner, const IrField *field); // a subject
 
 // Calls `visit` for each mention of a holder below `node`. `user` is the node that is given the
 // `address`, such as an IR_LOAD, an IR_STORE or an IR_CALL.

@@ -74,6 +74,20 @@ static void run_entry(Driver *driver, IrFunction *function) {
     arena_destroy(engine->arena);
 }
 
+void engine_rehearse(const Engine *engine, IrFunction *function, const Rule *observer,
+                     void *state) {
+    Analysis *real = engine->world->analysis;
+    Check checks[] = {{.rule = observer}, {0}};
+    Driver driver = {engine->unit, engine->options,
+                     .analysis = {.models = real->models, .checks = checks, .rehearses = real}};
+    Engine *own = engine_create(&driver, function);
+    checks[0].state = state;
+    own->run->steps_left = REHEARSAL_STEPS;
+    call_from_outside(own, function);
+    PUBLISH(own, on_finish);
+    arena_destroy(own->arena);
+}
+
 typedef struct {
     Driver *driver;
     IrFunctions pending;

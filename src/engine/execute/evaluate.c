@@ -73,10 +73,11 @@ static Value load(Engine *engine, const IrNode *node) {
     Value value = memory_read(engine, pointer.term, node->type);
     lend_name(engine, value, address);
     const Region *region = value.term->kind == TERM_SYMBOL ? value.term->symbol->region : NULL;
-    if (region && region->kind == REGION_UNKNOWN && !region->space && address->kind == IR_FIELD &&
-        !address->in_model)
-        engine->world->analysis->models->describe_member(engine, address->field,
-                                                         region_edit(engine, region));
+    const Analysis *analysis = engine->world->analysis;
+    if (region && region->kind == REGION_UNKNOWN && !region->space && !address->in_model &&
+        !analysis->rehearses)
+        analysis->models->describe_member(engine, address, pointer.term,
+                                          region_edit(engine, region));
     return value;
 }
 

@@ -114,3 +114,8 @@ const Region *region_of_global(Engine *engine, IrVariable *variable) {
         initialize(engine, region);
     return region;
 }
+
+Term global_address(const Engine *engine, IrVariable *variable) {
+    Engine copy = *engine;
+    return region_of_global(&copy, variable)->base;
+}

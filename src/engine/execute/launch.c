@@ -331,6 +331,10 @@ static void apply_declared_shape(Engine *engine, Launch *launch) {
 void engine_launch(Engine *engine, Launch *given, void (*body)(Engine *, void *), void *context) {
     if (!state_is_live(&engine->state))
         return;
+    if (engine->world->analysis->rehearses) {
+        assume_any_effect(engine, given);
+        return;
+    }
     // Rules and models may keep what they are shown.
     Launch *launch = arena_copy(engine->arena, given, sizeof *given);
     apply_declared_shape(engine, launch);

@@ -100,8 +100,18 @@ static bool is_plain_host_code(const Engine *engine, const Call *call) {
            !is_notable(engine, call->function);
 }
 
+// A rehearsal follows small helpers, such as a wrapper of an allocator, and not the whole program.
+static bool is_near_rehearsed_code(const Run *run) {
+    const Frame *frame = run->frame;
+    while (frame->depth > 2)
+        frame = frame->caller;
+    return frame->depth < 2 || frame->steps_left - run->steps_left < REHEARSED_CALL_STEPS;
+}
+
 static bool is_affordable(const Engine *engine, const IrFunction *function) {
     const Run *run = engine->run;
+    if (engine->world->analysis->rehearses)
+        return !run->frame->function || (run->steps_left > 0 && is_near_rehearsed_code(run));
     if (run->steps_left > 0 || (engine->muted && !engine->launch))
         return run->steps_left > 0;
     return !map_get_pointer(&run->entered, function) ||
