@@ -2,6 +2,7 @@
 #include "rules/error-check/deferred.h"
 
 #include "models/table/api.h"
+#include "models/torch/tensors.h"
 #include "rules/error-check/status.h"
 
 typedef struct Outstanding {
@@ -33,7 +34,7 @@ void defer_doubt(Check *check, Doubt doubt, bool can_wait) {
         PUSH(arena, &doubts->all, known);
     }
     known->may_be_empty |= doubt.may_be_empty;
-    known->is_in_main |= engine->entry->is_main;
+    known->is_outermost |= engine->entry->is_main || is_bound_function(engine, engine->entry);
     if (can_wait && !known->is_checked)
         PUSH(engine->arena, &((Deferred *)check->state)->outstanding,
              (Outstanding){known, engine->state.guard});

@@ -12,7 +12,8 @@ typedef struct {
     bool may_be_empty;          // a launch of no blocks fails, and yet does what was meant
     bool is_unread;             // its status is in a variable
     bool is_overwritten;        // it is unread in all but the last iteration of a loop
-    bool is_checked, is_in_main;
+    bool is_checked;
+    bool is_outermost; // `main` or Python leads to it, so no caller is left to check
 } Doubt;
 
 typedef VECTOR(Doubt *) Doubts;

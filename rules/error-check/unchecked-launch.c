@@ -49,11 +49,11 @@ static void on_unit(Check *check) {
         const char *name = doubt->callee ? doubt->callee->name : "a kernel";
         Finding *finding =
             report(check, doubt->location,
-                   doubt->is_in_main ? "the launch of '%s' is not checked"
-                                     : "the launch of '%s' is left for a caller to check",
+                   doubt->is_outermost ? "the launch of '%s' is not checked"
+                                       : "the launch of '%s' is left for a caller to check",
                    name);
         finding->callee = name;
-        if (!doubt->is_in_main) {
+        if (!doubt->is_outermost) {
             finding->severity = SEVERITY_NOTE;
             finding->plural = "launches are left for a caller to check";
         }

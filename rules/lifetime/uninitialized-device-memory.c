@@ -3,6 +3,7 @@
 
 #include "analysis/bounds/overrun.h"
 #include "analysis/overlap/overlap.h"
+#include "models/torch/tensors.h"
 #include "rules/support/witness.h"
 
 // The first write to a region, if that was a fill or a copy of an unknown size from its start.
@@ -24,7 +25,8 @@ static bool is_followed(const Engine *engine, const Access *access) {
            !region->is_escaped && !region->is_many && !region->is_preset &&
            access->is_only_target &&
            (region->space == SPACE_DEVICE || region->space == SPACE_MANAGED ||
-            region->space == SPACE_PINNED) &&
+            region->space == SPACE_PINNED ||
+            (region->space == SPACE_UNKNOWN && region_is_tensor(region))) &&
            term_is(memory_released(engine, region, NULL), 0) && !is_partly_seen(engine);
 }
 
@@ -64,7 +66,8 @@ static void report_read(Check *check, const Access *access) {
     note_region(check, finding, region);
     note_callers(check, finding, access->site);
     add_help(check, finding, "'%s' does not clear memory: write it first%s", region->allocator,
-             by_language(engine, ", or clear it with cudaMemset", ""));
+             region_is_tensor(region) ? ", or make it with 'zeros'"
+                                      : by_language(engine, ", or clear it with cudaMemset", ""));
     explain(check, finding, CAUSE(CONTENTS, region));
 }
 

@@ -2,14 +2,15 @@
 #include "rules/support/host.h"
 
 #include "models/streams/handles.h"
+#include "models/torch/tensors.h"
 
 static void on_access(Check *check, const Access *access) {
     const Engine *engine = check->engine;
     const Region *region = access->target.region;
     Site end = {0};
     if (!region || region->kind == REGION_HANDLE || !access->is_only_target ||
-        (access->side == SIDE_HOST && !region_is_cuda(region)) || term_is(access->bytes.term, 0) ||
-        !region_has_ended(engine, region, access->guard, &end))
+        (access->side == SIDE_HOST && !region_is_cuda(region) && !region_is_tensor(region)) ||
+        term_is(access->bytes.term, 0) || !region_has_ended(engine, region, access->guard, &end))
         return;
 
     bool is_variable = region->kind == REGION_VARIABLE;
@@ -35,6 +36,11 @@ static void on_access(Check *check, const Access *access) {
     if (!is_variable) {
         add_note(check, finding, end.location, "it is released here");
         note_callers(check, finding, end);
+    }
+    const Storage *storage = tensor_storage(engine, region);
+    if (storage && storage->may_be_original) {
+        finding->severity = SEVERITY_WARNING;
+        add_note(check, finding, region->site.location, "that happens whenever this makes a copy");
     }
     explain_end(check, finding, ASPECT_LIFE, region, end);
     note_region(check, finding, region);

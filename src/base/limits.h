@@ -117,6 +117,7 @@ enum {
     FEW_ELEMENTS = 16,      // followed one by one; of more, an arbitrary one stands for all
     MAX_ADAPTOR_PARTS = 11, // one more than the iterators that Thrust's zip has always taken
     MAX_PURE_OPERANDS = 4,  // of a function of numbers; no mathematical one has more
+    MAX_TENSOR_RANK = 8,    // axes whose sizes are told apart; a batch of videos has five
     MAX_SELECTED = 64,      // parameters that a pattern can select, one bit each
 };
 

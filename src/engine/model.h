@@ -22,6 +22,9 @@ typedef struct {
     // A pointer of unknown origin has been loaded from `address`, which `node` computes. If that is
     // a member or a global, more may be known.
     void (*describe_member)(const Engine *engine, const IrNode *node, Term address, Region *region);
+    // The functions that a library lets other programs call. They are entry points even if this one
+    // calls them too.
+    IrFunctions (*exported)(IrUnit *unit);
 } Models;
 
 // Runs each entry point of a unit past the checks, which end with one that has no rule.

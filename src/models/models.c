@@ -6,6 +6,7 @@
 #include "models/device/calls.h"
 #include "models/streams/queueing.h"
 #include "models/table/calls.h"
+#include "models/torch/tensors.h"
 
 // Whether a function that has a model is CUDA's, Fortran's or the user's, and not the C library's.
 static bool is_notable(const IrFunction *function) {
@@ -48,4 +49,5 @@ const Models library_models = {.call = perform,
                                .unfollowed = unfollowed,
                                .unseen_on_device = device_call_unseen,
                                .opaque_on_device = device_opaque_node,
+                               .exported = bound_functions,
                                .is_concurrent = streams_are_concurrent};

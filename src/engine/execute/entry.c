@@ -61,9 +61,7 @@ static bool is_waiting(Driver *driver, IrFunction *function) {
            !map_get_pointer(&driver->started, function) && ir_body(driver->unit, function);
 }
 
-static void run_entry(Driver *driver, IrFunction *function) {
-    if (!is_waiting(driver, function))
-        return;
+static void start(Driver *driver, IrFunction *function) {
     map_put_pointer(driver->unit->arena, &driver->started, function, function);
     Engine *engine = engine_create(driver, function);
     if (function->is_kernel)
@@ -86,6 +84,19 @@ void engine_rehearse(const Engine *engine, IrFunction *function, const Rule *obs
     call_from_outside(own, function);
     PUBLISH(own, on_finish);
     arena_destroy(own->arena);
+}
+
+static void run_entry(Driver *driver, IrFunction *function) {
+    if (is_waiting(driver, function))
+        start(driver, function);
+}
+
+static void run_exported(Driver *driver) {
+    IrFunctions exported = driver->analysis.models->exported(driver->unit);
+    EACH(function, &exported)
+        if (!(*function)->is_imported && !map_get_pointer(&driver->started, *function) &&
+            ir_body(driver->unit, *function))
+            start(driver, *function);
 }
 
 typedef struct {
@@ -198,6 +209,7 @@ void engine_run(IrUnit *unit, const AnalysisOptions *options, const Models *mode
         if (unit->functions.items[index]->is_main)
             run_entry(&driver, unit->functions.items[index]);
     find_references(&driver, false);
+    run_exported(&driver);
     for (size_t index = 0; index < unit->functions.count; index++) {
         IrFunction *function = unit->functions.items[index];
         if (!function->is_kernel && !map_get_pointer(&driver.referenced, function))

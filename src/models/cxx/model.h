@@ -42,6 +42,10 @@ typedef struct {
 extern const Model number_models[], value_models[], utility_models[], iterator_models[],
     view_models[], sequence_models[], owner_models[], algorithm_models[], intrinsic_models[];
 
+// PyTorch's, in models/torch. The last has a row for every function, so it is asked last.
+extern const Model tensor_handle_models[], tensor_option_models[], tensor_shape_models[],
+    tensor_pointer_models[], torch_context_models[], tensor_operation_models[];
+
 bool is_member(const Use *use, const char *names); // whether the call is of one of these
 
 // Performs a member of a library class, the type of `operands[0]`, on behalf of `use`. False if it

@@ -106,7 +106,8 @@ const Model value_models[] = {
     IN("dim3"),
     {"constructor operator=", set_extent, NULL},
     {"conversion", convert_extent, NULL},
-    IN("__half __half2 __nv_bfloat16 __nv_bfloat162 __nv_fp8* std::complex thrust::complex"),
+    IN("__half __half2 __nv_bfloat16 __nv_bfloat162 __nv_fp8* std::complex thrust::complex "
+       "c10::Half c10::BFloat16 c10::Float8_* c10::complex"),
     {"constructor conversion operator* real imag", compute, NULL},
     {0},
 };

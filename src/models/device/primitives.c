@@ -20,7 +20,7 @@ static const struct {
      PRIMITIVE_WARP},
     {"atomicCAS* atomicExch* atomiccas atomicexch", PRIMITIVE_SWAP},
     {"atomic_*", PRIMITIVE_OPAQUE},
-    {"atomic*", PRIMITIVE_ATOMIC},
+    {"atomic* gpuAtomic*", PRIMITIVE_ATOMIC},
     {"threadfence*", PRIMITIVE_FENCE},
     {"ldg ldca ldcg ldcs ldlu ldcv", PRIMITIVE_LOAD},
     {"stcg stcs stwb stwt", PRIMITIVE_STORE},

@@ -72,6 +72,10 @@ int streams_device(const Engine *engine) {
     return term_is_constant(stored) && stored->value > 0 ? (int)stored->value - 1 : UNKNOWN_DEVICE;
 }
 
+bool streams_sets_device(const Engine *engine) {
+    return track_get(engine, &device_track, NULL);
+}
+
 void streams_set_device(Engine *engine, Term device) {
     bool is_known = term_is_constant(device) && (uint64_t)device->value < MAX_DEVICES;
     if (is_known && device->value > streams_of(engine)->last_device)

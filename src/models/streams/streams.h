@@ -20,6 +20,7 @@ enum {
 
 // The current device. A program starts on device 0; any other entry point starts on its caller's.
 int streams_device(const Engine *engine);
+bool streams_sets_device(const Engine *engine); // the code has chosen one, on some path to here
 int lane_device(const Engine *engine, uint32_t lane);
 
 static inline bool devices_differ(int left, int right) {
