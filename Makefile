@@ -92,7 +92,7 @@ demo:
 
 test:
 	@$(DEPENDENCIES) install test
-	@$(MAKE) --keep-going $(TESTS:%=check-%)
+	@$(MAKE) --keep-going $(TESTS:%=check-%) check-torch
 
 $(TESTS:%=check-%): check-%: $(BUILD)/tests/%_test all
 	@CUDALINT_BUILD=$(abspath $(BUILD)) $<
@@ -100,6 +100,12 @@ $(TESTS:%=check-%): check-%: $(BUILD)/tests/%_test all
 $(BUILD)/tests/%: $(call objects,tests/%.c $(wildcard tests/support/*.c)) $(BUILD)/libcudalint.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(CONFIRM_LIBRARIES) $(shell $(PKG_CONFIG) --libs check)
+
+# These fixtures find the real PyTorch as a user's files would, in the active environment.
+export TORCH_PREFIX ?= $(HOME)/.local/share/cudalint/torch
+
+check-torch: $(BUILD)/tests/fixtures_test all
+	@VIRTUAL_ENV=$(TORCH_PREFIX) FIXTURES=tests/torch CUDALINT_BUILD=$(abspath $(BUILD)) $<
 
 snapshots:
 	@UPDATE_SNAPSHOTS=1 $(MAKE) check-fixtures
@@ -135,7 +141,7 @@ $(TIDY): tidy/%: $(BUILD)/generated/catalog.inc
 include packaging/packaging.mk
 include editors/vscode/vscode.mk
 
-.PHONY: all dependencies clean demo test $(TESTS:%=check-%) snapshots confirm bench lint lint-format lint-layers $(TIDY)
+.PHONY: all dependencies clean demo test $(TESTS:%=check-%) check-torch snapshots confirm bench lint lint-format lint-layers $(TIDY)
 .SECONDARY:
 .DELETE_ON_ERROR:
 

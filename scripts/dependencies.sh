@@ -9,6 +9,7 @@ set -eu
 action=$1
 goal=${2-}
 own_toolkit=$HOME/.local/share/cudalint/cuda
+torch=${TORCH_PREFIX:-$HOME/.local/share/cudalint/torch}
 tools=${TOOLS:-$HOME/.local/share/cudalint/tools}
 export PATH="$PATH:$tools/bin"
 export PKG_CONFIG_PATH="$tools/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"
@@ -222,6 +223,11 @@ install_library_headers() {
     need_header cudnn.h libcudnn-dev
 }
 
+# The tests only parse PyTorch's headers, so its small build for the CPU will do.
+install_torch() {
+    [ -e "$torch/include/ATen/ATen.h" ] || install_with_conda "$torch" --no-deps 'libtorch=2.5.1=cpu*'
+}
+
 apt_clang=22
 case $action/$goal in
 llvm-config/) find_llvm_config ;;
@@ -232,6 +238,7 @@ install/*)
     case $goal in
     demo | test) has_toolkit || install_toolkit ;;
     esac
+    [ "$goal" != test ] || install_torch
     [ "$goal" != test ] || install_library_headers
     ;;
 *)

@@ -182,6 +182,7 @@ static const char *flaw_in(const Fixture *fixture) {
 START_TEST(every_rule_has_a_bad_fixture_with_a_twin) {
     Arena *arena = arena_create();
     Fixtures fixtures = read_fixtures(arena, "testdata");
+    ck_assert(!fixtures_find(arena, "tests/torch", &fixtures));
     Map covered = {0};
     Strings faults = {0};
     EACH(fixture, &fixtures) {

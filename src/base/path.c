@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+#include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,6 +76,21 @@ const char *path_inside(const char *folder, const char *path) {
     if (!*rest || text_ends_with(folder, "/"))
         return rest;
     return *rest == '/' ? rest + 1 : NULL;
+}
+
+Strings path_matches(Arena *arena, const char *folder, const char *pattern) {
+    Builder quoted = {0};
+    for (const char *at = folder; *at; at++)
+        builder_format(arena, &quoted, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
+    builder_format(arena, &quoted, "/%s", pattern);
+    Strings paths = {0};
+    glob_t matches;
+    if (glob(builder_text(&quoted), 0, NULL, &matches) != 0)
+        return paths;
+    for (size_t index = 0; index < matches.gl_pathc; index++)
+        PUSH(arena, &paths, arena_string(arena, matches.gl_pathv[index]));
+    globfree(&matches);
+    return paths;
 }
 
 bool path_is_file(const char *path) {

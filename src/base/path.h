@@ -1,7 +1,7 @@
 // File names: joining, shortening and taking them apart.
 #pragma once
 
-#include "base/arena.h"
+#include "base/vector.h"
 
 #include <stdbool.h>
 
@@ -23,6 +23,9 @@ const char *path_extension(const char *path); // with its dot, or ""
 
 // What follows `folder` in `path` ("" if they are equal), or NULL if it is not inside.
 const char *path_inside(const char *folder, const char *path);
+
+// The existing paths that a shell pattern matches under a folder, sorted.
+Strings path_matches(Arena *arena, const char *folder, const char *pattern);
 
 bool path_is_file(const char *path);
 bool path_is_folder(const char *path);

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "cache/store.h"
+#include "project/torch.h"
 #include "project/walk.h"
 
 #include <string.h>
@@ -82,14 +83,16 @@ static bool guess_for(Guesser *guesser, Target *target) {
     Strings *folders = is_foreign ? &build->system_includes : &build->includes;
     PUSH(plan->arena, folders, added);
     PUSH(plan->arena, &target->guessed, added);
-    target->settled = false;
     return true;
 }
 
 Targets guess_include_folders(Guesser *guesser, const Targets *targets) {
     Targets again = {0};
-    EACH(target, targets)
-        if (guess_for(guesser, *target))
+    EACH(target, targets) {
+        if (guess_for(guesser, *target) || torch_supply(guesser->plan, *target)) {
+            (*target)->settled = false;
             PUSH(guesser->plan->arena, &again, *target);
+        }
+    }
     return again;
 }

@@ -24,7 +24,14 @@ static void skim(Includers *includers, Arena *scratch, const char *path, Strings
             map_append_string(arena, &includers->by_name, path_join(scratch, "/", name), path);
         }
     }
-    glance.includes = (Strings){0};
+    Strings certain = glance.certain_includes;
+    glance.includes = glance.certain_includes = (Strings){0};
+    EACH(include, &certain) {
+        if (**include == '"' && path_is_file(path_join(scratch, folder, *include + 1)))
+            PUSH(arena, &glance.certain_includes, path_resolve(arena, folder, *include + 1));
+        else if (names_torch_header(*include + 1))
+            PUSH(arena, &glance.certain_includes, arena_string(arena, *include + 1));
+    }
     map_put_string(arena, &includers->glances, path, arena_copy(arena, &glance, sizeof glance));
 }
 
@@ -39,6 +46,25 @@ const Glance *includers_add(Includers *includers, const char *path) {
         arena_destroy(scratch);
     }
     return map_get_string(&includers->glances, path);
+}
+
+const char *includers_torch_header(Includers *includers, const char *path) {
+    Arena *scratch = arena_create();
+    Strings queue = {0};
+    Map seen = {0};
+    const char *found = NULL;
+    PUSH(scratch, &queue, path);
+    for (size_t index = 0; !found && index < queue.count; index++) {
+        const Strings *includes = &includers_add(includers, queue.items[index])->certain_includes;
+        EACH(include, includes) {
+            if (**include != '/')
+                found = *include;
+            else if (map_add_string(scratch, &seen, *include))
+                PUSH(scratch, &queue, *include);
+        }
+    }
+    arena_destroy(scratch);
+    return found;
 }
 
 typedef struct {

@@ -14,8 +14,11 @@ typedef struct {
 } Includers;
 
 // Skims a file, and those that it includes from beside it, unless that was done before. The result
-// has no `includes`.
+// has no `includes`, and its `certain_includes` are the paths of those files and PyTorch's names.
 const Glance *includers_add(Includers *includers, const char *path);
+
+// A header of PyTorch's that a file is sure to include, itself or through those beside it; or NULL.
+const char *includers_torch_header(Includers *includers, const char *path);
 
 // The nearest file that includes `path`, directly or not, and that `accept` takes; or NULL.
 const char *includers_find(const Includers *includers, const char *path,

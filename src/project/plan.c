@@ -5,7 +5,9 @@
 #include "fortran/frontend.h"
 #include "project/flags.h"
 #include "project/libraries.h"
+#include "project/ninja.h"
 #include "project/toolkit.h"
+#include "project/torch.h"
 #include "project/walk.h"
 
 #include <limits.h>
@@ -49,7 +51,9 @@ static Recipe find_recipe(Plan *plan, const Target *target) {
         if (may_borrow && !borrowed.entry)
             borrowed = (Recipe){database, database_neighbour(database, path), false};
     }
-    return borrowed;
+    const Database *ninja =
+        plan->settings->database ? NULL : ninja_database_for(plan, target->path);
+    return ninja ? (Recipe){ninja, database_entry(ninja, target->path), true} : borrowed;
 }
 
 static const char *toolkit_for(Plan *plan, const Entry *entry) {
@@ -114,6 +118,8 @@ static void describe(Plan *plan, Target *target) {
     job->toolkit = toolkit_for(plan, recipe.entry);
     if (job->language != LANGUAGE_FORTRAN)
         libraries_set_apart(&plan->workspace, job, recipe.entry ? recipe.database->path : NULL);
+    if (job->language != LANGUAGE_FORTRAN && !recipe.is_own)
+        torch_prepare(plan, target);
     if (job->language == LANGUAGE_FORTRAN)
         target->stands_alone = true;
     else if (recipe.entry && !recipe.is_own)

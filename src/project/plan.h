@@ -30,10 +30,11 @@ typedef struct {
     Includers includers;
     Targets targets; // those asked for are in order of path
     Map by_path;
-    Strings headers;     // met while walking; they may link a target to its includer
-    Strings excluded;    // named, but excluded by the configuration
-    Map toolkits;        // by compiler
-    const char *toolkit; // for every other compiler
+    Strings headers;               // met while walking; they may link a target to its includer
+    Strings excluded;              // named, but excluded by the configuration
+    Map toolkits;                  // by compiler
+    const char *toolkit;           // for every other compiler
+    Map torch_setups, ninja_files; // by folder, what torch.c and ninja.c have found
 } Plan;
 
 Plan *plan_create(Arena *arena, const Settings *settings);

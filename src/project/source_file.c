@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -90,6 +91,11 @@ static bool names_cuda_function(const char *word) {
     return false;
 }
 
+bool names_torch_header(const char *name) {
+    return text_starts_with(name, "torch/") || text_starts_with(name, "ATen/") ||
+           text_starts_with(name, "c10/") || text_starts_with(name, "THC/");
+}
+
 static void note_token(Glance *glance, Token token, Token previous) {
     glance->device_code |=
         token_is(token, "__global__") ||
@@ -105,14 +111,21 @@ Glance source_glance(Arena *arena, const char *text) {
     Glance glance = {0};
     Lexer lexer = lexer_over(text);
     Token previous = {0};
+    uint64_t conditions = 0; // a bit for each open #if; an #ifndef passes for an include guard
     for (Token token = lexer_next(&lexer); token.kind != TOKEN_END; token = lexer_next(&lexer)) {
         note_token(&glance, token, previous);
         previous = token;
-        if (token.kind != TOKEN_DIRECTIVE || !token_is(lexer_next(&lexer), "include"))
+        if (token.kind != TOKEN_DIRECTIVE)
             continue;
-        const char *header = lexer_header_name(arena, &lexer);
+        Token name = lexer_next(&lexer);
+        if (name.kind == TOKEN_WORD && text_starts_with(name.text, "if"))
+            conditions = conditions << 1 | !token_is(name, "ifndef");
+        conditions >>= token_is(name, "endif");
+        const char *header = token_is(name, "include") ? lexer_header_name(arena, &lexer) : NULL;
         if (header)
             PUSH(arena, &glance.includes, header);
+        if (header && !conditions)
+            PUSH(arena, &glance.certain_includes, header);
     }
     return glance;
 }

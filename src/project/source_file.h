@@ -17,6 +17,8 @@ SourceKind source_kind(const char *path);
 bool kind_is_header(SourceKind kind);
 bool kind_is_host(SourceKind kind); // C or C++
 
+bool names_torch_header(const char *name); // as an #include has it, without the quote or bracket
+
 // Reads a file, or the overlay that stands in for it. Returns why it is no source text, or NULL.
 const char *source_file_read(Arena *arena, const Settings *settings, const char *path, Bytes *text);
 
@@ -25,8 +27,9 @@ typedef struct {
     bool device_code; // kernels or launches
     bool cuda_calls;  // calls to the runtime, the driver or a CUDA library
     bool main;
-    bool is_unreadable; // so it may hold anything
-    Strings includes;   // each name with its opening quote or bracket
+    bool is_unreadable;       // so it may hold anything
+    Strings includes;         // each name with its opening quote or bracket
+    Strings certain_includes; // those of them that no #if or #ifdef encloses
 } Glance;
 
 Glance source_glance(Arena *arena, const char *text);

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "project/python.h"
 #include "project/words.h"
 
 #include <glob.h>
@@ -57,13 +58,6 @@ static const char *toolkit_matching(Arena *arena, const char *pattern) {
     return root;
 }
 
-static const char *quoted_for_glob(Arena *arena, const char *path) {
-    Builder quoted = {0};
-    for (const char *at = path; *at; at++)
-        builder_format(arena, &quoted, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
-    return builder_text(&quoted);
-}
-
 // The runtime's wheel often comes alone, as with PyTorch, and cannot be parsed without crt/.
 const char *toolkit_from_pip(Arena *arena, const char *prefix) {
     static const char *const layouts[][2] = {
@@ -71,11 +65,13 @@ const char *toolkit_from_pip(Arena *arena, const char *prefix) {
         {"cuda_runtime", "../cuda_nvcc/include/crt/host_config.h"},
     };
     for (size_t index = 0; prefix && *prefix && index < COUNT_OF(layouts); index++) {
-        const char *root = toolkit_matching(
-            arena, arena_format(arena, "%s/lib/python3*/*-packages/nvidia/%s",
-                                quoted_for_glob(arena, prefix), layouts[index][0]));
-        if (root && path_is_file(path_join(arena, root, layouts[index][1])))
-            return root;
+        Strings found = path_matches(
+            arena, prefix, arena_format(arena, SITE_PACKAGES "/nvidia/%s", layouts[index][0]));
+        for (size_t newest = found.count; newest--;) {
+            const char *root = toolkit_at(arena, found.items[newest]);
+            if (root && path_is_file(path_join(arena, root, layouts[index][1])))
+                return root;
+        }
     }
     return NULL;
 }

@@ -50,6 +50,18 @@ const char *workspace_repository(Workspace *workspace, const char *folder) {
     return folder_at(workspace, folder)->repository;
 }
 
+Strings workspace_project_folders(Workspace *workspace, const char *folder) {
+    Strings folders = {0};
+    for (const Folder *at = folder_at(workspace, folder); at && !at->is_public; at = at->parent) {
+        PUSH(workspace->arena, &folders, at->path);
+        // With neither, a project is known by its script.
+        if (!at->repository && (text_equal(at->path, workspace->settings->folder) ||
+                                path_is_file(path_join(workspace->arena, at->path, "setup.py"))))
+            break;
+    }
+    return folders;
+}
+
 // The path of a file in a folder, or NULL if there is none.
 static const char *consult(Workspace *workspace, const char *folder, const char *name) {
     const char *path = path_join(workspace->arena, folder, name);

@@ -18,6 +18,9 @@ typedef struct {
 // Every path is absolute and resolved.
 
 const char *workspace_repository(Workspace *workspace, const char *folder); // its root, or NULL
+// A folder and those above it in its project: up to the repository's root, or else the working
+// folder.
+Strings workspace_project_folders(Workspace *workspace, const char *folder);
 const Config *workspace_config(Workspace *workspace, const char *folder);
 
 // The databases that may know the files in a folder, best first.

@@ -1,0 +1,14 @@
+// A file that never minds devices or strides.
+// options: --extend-select assumed-current-device,assumed-contiguity
+#include "extension.h"
+
+__global__ void fill(float *cells, int count) {
+    int index = blockIdx.x * blockDim.x + threadIdx.x;
+    if (index < count)
+        cells[index] = 1;
+}
+
+void fill_all(at::Tensor values) {
+    float *cells = values.data_ptr<float>(); // expect: assumed-contiguity
+    LAUNCH(fill, values.numel(), cells, values.numel()); // expect: assumed-current-device
+}

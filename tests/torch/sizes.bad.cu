@@ -1,0 +1,29 @@
+// Kernels that pass the end of a tensor.
+#include "extension.h"
+
+template <class Cell> __global__ void differences(Cell *out, const Cell *in, int count) {
+    int index = blockIdx.x * blockDim.x + threadIdx.x;
+    if (index < count)
+        out[index] = in[index + 1] - in[index]; // expect: out-of-bounds
+}
+
+at::Tensor differ(const at::Tensor &in) {
+    auto out = at::zeros_like(in);
+    int count = in.numel();
+    AT_DISPATCH_FLOATING_TYPES(in.scalar_type(), "differ", [&] {
+        LAUNCH(differences, count, out.data_ptr<scalar_t>(), in.data_ptr<scalar_t>(), count);
+    });
+    return out;
+}
+
+__global__ void number(at::PackedTensorAccessor32<int, 2> grid) {
+    int column = blockIdx.x * blockDim.x + threadIdx.x;
+    if (column <= grid.size(1))
+        grid[grid.size(0) - 1][column] = column; // expect: out-of-bounds
+}
+
+at::Tensor numbered(const at::Tensor &like) {
+    auto grid = at::zeros({4, like.sizes()[1]}, like.options().dtype(at::kInt));
+    LAUNCH(number, like.size(1), grid.packed_accessor32<int, 2>());
+    return grid;
+}

@@ -1,0 +1,27 @@
+// Tensors that are on the wrong side.
+#include "extension.h"
+
+__global__ void fill(float *cells, int count) {
+    int index = blockIdx.x * blockDim.x + threadIdx.x;
+    if (index < count)
+        cells[index] = 1;
+}
+
+at::Tensor ones(int count) {
+    auto result = at::empty({count}, at::kFloat);
+    LAUNCH(fill, count, result.data_ptr<float>(), count); // expect: host-pointer-on-device
+    return result;
+}
+
+float first(const at::Tensor &values) {
+    TORCH_CHECK(values.is_cuda());
+    return values.data_ptr<float>()[0]; // expect: device-pointer-on-host
+}
+
+__global__ void clear(at::TensorAccessor<float, 1> cells) {
+    cells[threadIdx.x] = 0; // expect: host-pointer-on-device
+}
+
+void clear_some(at::Tensor values) {
+    LAUNCH(clear, 256, values.accessor<float, 1>());
+}
