@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # Each may use itself and those before it. A file belongs to the longest name that it starts with.
+# Names that a plus sign joins are one layer.
 ORDER = """
     src/base/ rules/table/ rules/catalog src/term/ src/solver/ src/ir/
     src/engine/ src/engine/memory/ src/engine/execute/
-    src/models/streams/ src/models/table/ src/models/device/ src/models/cxx/ src/models/
+    src/models/streams/ src/models/table/ src/models/device/ src/models/cxx/+src/models/torch/
+    src/models/
     src/analysis/ask src/analysis/threads/ src/analysis/members/ src/analysis/overlap/
     src/analysis/races/ src/analysis/bounds/ src/analysis/scale/ rules/ src/
 """.split()
@@ -26,7 +28,8 @@ HIDDEN = {
 
 
 def layer(path: str) -> int:
-    return ORDER.index(max((name for name in ORDER if path.startswith(name)), key=len))
+    ranks = {name: rank for rank, names in enumerate(ORDER) for name in names.split("+")}
+    return ranks[max((name for name in ranks if path.startswith(name)), key=len)]
 
 
 def symbols(path: Path, option: str) -> list[str]:

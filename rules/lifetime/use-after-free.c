@@ -40,7 +40,8 @@ static void on_access(Check *check, const Access *access) {
     const Storage *storage = tensor_storage(engine, region);
     if (storage && storage->may_be_original) {
         finding->severity = SEVERITY_WARNING;
-        add_note(check, finding, region->site.location, "that happens whenever this makes a copy");
+        add_note(check, finding, region->site.location,
+                 "'%s' returns a copy unless the tensor is as wanted already", region->allocator);
     }
     explain_end(check, finding, ASPECT_LIFE, region, end);
     note_region(check, finding, region);

@@ -2,6 +2,7 @@
 #include "rules/support/rule.h"
 
 #include "base/text.h"
+#include "models/torch/tensors.h"
 
 #include <string.h>
 
@@ -156,7 +157,11 @@ void note_region(Check *check, Finding *finding, const Region *region) {
     // Code out of view may set a member otherwise.
     if (region_is_inferred(region) && finding->severity == SEVERITY_ERROR)
         finding->severity = SEVERITY_WARNING;
-    if (region->kind == REGION_UNKNOWN && region->is_owned)
+    if (region_is_tensor(region) &&
+        (region->kind == REGION_UNKNOWN || region->space == SPACE_UNKNOWN))
+        add_note(check, finding, location, "%s is %s here", name,
+                 tensor_storage(engine, region)->owners ? "made" : "taken from a tensor");
+    else if (region->kind == REGION_UNKNOWN && region->is_owned)
         add_note(check, finding, location, "this is the storage of a '%s', in %s",
                  region->allocator, space);
     else if (region_is_inferred(region))

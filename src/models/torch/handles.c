@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 #define FAMILY "at::Tensor"
 
 // What a handle points to. The two pointers let unseen code reach the elements and the count.
@@ -14,6 +16,7 @@ enum {
     OWNERS_SLOT = 16,
     DEVICE_ALIGNMENT = 256,
     HOST_ALIGNMENT = 64,
+    LONGEST_NAME = 32, // of an expression that stands for a tensor in messages
 };
 
 typedef struct {
@@ -38,24 +41,18 @@ const Storage *tensor_storage(const Engine *engine, const Region *region) {
     return region_is_tensor(region) ? map_get_pointer(&known(engine)->storages, region) : NULL;
 }
 
-static const char *variable_name(const IrNode *node) {
-    if (node && node->kind == IR_FIELD && *node->field->name)
-        return node->field->name;
-    if (node && node->kind == IR_VARIABLE)
-        return *node->variable->name ? node->variable->name : NULL;
-    bool is_transparent =
-        node && (node->kind == IR_FIELD || node->kind == IR_CONVERT || node->kind == IR_LOAD);
-    return is_transparent ? variable_name(ir_operand(node, 0)) : NULL;
-}
-
+// A variable that its function returns has no name in the IR, so names are read from the source.
 const char *tensor_name(const Use *use, Operand handle) {
+    const IrNode *node = handle.node;
+    while (node && (node->kind == IR_CONVERT || (node->kind == IR_FIELD && node->field->is_base)))
+        node = ir_operand(node, 0);
+    bool is_plain = node && !node->location.in_macro && node->location.length <= LONGEST_NAME;
+    const char *text = is_plain ? ir_source_text(use->engine->unit, node->location) : NULL;
+    if (text && *text && !text[strcspn(text, "({\r\n")])
+        return text;
     const Region *region = pointer_region(use->engine, handle.address.term, NULL);
-    const char *name = variable_name(handle.node);
-    if (name && !text_equal(name, "this"))
-        return name;
-    return region && region->name && *region->name && region->element && is_tensor(region->element)
-               ? region->name
-               : NULL;
+    bool is_whole = region && region->element && is_tensor(region->element);
+    return is_whole && region->name && *region->name ? region->name : NULL;
 }
 
 static Storage *storage_create(const Use *use, const Tensor *tensor, Region model) {
