@@ -2,6 +2,7 @@
 #include "rules/support/host.h"
 
 #include "analysis/bounds/overrun.h"
+#include "analysis/members/members.h"
 #include "analysis/overlap/overlap.h"
 #include "models/torch/tensors.h"
 #include "rules/support/witness.h"
@@ -11,6 +12,8 @@ typedef struct {
     Term bytes; // NULL if it was not, and once anything else has written there
     const IrNode *call;
     Location location;
+    const Region *blank_source; // what the last write copied to its start, if that was unwritten
+    const Access *flag;         // the only writes so far set it to a constant, for certain data
 } FirstFill;
 
 typedef struct {
@@ -23,52 +26,69 @@ static bool is_followed(const Engine *engine, const Access *access) {
     // Captured work runs later, when its memory may have been written.
     return region && region->kind == REGION_ALLOCATION && !streams_capture(engine) &&
            !region->is_escaped && !region->is_many && !region->is_preset &&
-           access->is_only_target &&
+           access_is_certain(access) &&
            (region->space == SPACE_DEVICE || region->space == SPACE_MANAGED ||
             region->space == SPACE_PINNED ||
             (region->space == SPACE_UNKNOWN && region_is_tensor(region))) &&
            term_is(memory_released(engine, region, NULL), 0) && !is_partly_seen(engine);
 }
 
-// Whether an access is sure to get to the part of its region after the last byte written.
-static bool reaches_blank_tail(const Engine *engine, const Access *access) {
-    const Region *region = access->target.region;
-    int64_t last = memory_written(engine, region).high;
-    if (!term_is_constant(region->size.term) || last >= region->size.term->value - 1 ||
-        access->target.offset->depends & DEPENDS_OPAQUE)
-        return false;
-    Access tail = {.kind = ACCESS_READ,
+// Whether an access is sure to get to some of the bytes from `first` up to `end`.
+static bool reaches(const Engine *engine, const Access *access, int64_t first, int64_t end) {
+    Access part = {.kind = ACCESS_READ,
                    .target = access->target,
                    .is_only_target = true,
-                   .bytes =
-                       value_of(term_constant(engine->terms, region->size.term->value - last - 1)),
+                   .bytes = value_of(term_constant(engine->terms, end - first)),
                    .guard = engine->one};
-    tail.target.offset = term_constant(engine->terms, last + 1);
-    return accesses_overlap(engine, access, &tail);
+    part.target.offset = term_constant(engine->terms, first);
+    return first < end && !(access->target.offset->depends & DEPENDS_OPAQUE) &&
+           accesses_overlap(engine, access, &part);
 }
 
-static void report_read(Check *check, const Access *access) {
+// The part of its region that an access is sure to find unwritten, in words; or NULL.
+static const char *blank_part(const Engine *engine, const Access *access) {
+    const Region *region = access->target.region;
+    Range written = memory_written(engine, region);
+    if (region_is_blank(engine, region))
+        return "before anything has written it";
+    if (term_is_constant(region->size.term) && written.high < region->size.term->value &&
+        reaches(engine, access, written.high + 1, region->size.term->value))
+        return arena_format(engine->arena, "past its first %s, and nothing has written the rest",
+                            describe_bytes(engine, term_constant(engine->terms, written.high + 1)));
+    if (written.low > 0 && reaches(engine, access, 0, written.low))
+        return arena_format(engine->arena, "in its first %s, which nothing has written",
+                            describe_bytes(engine, term_constant(engine->terms, written.low)));
+    return NULL;
+}
+
+static Finding *report_blank(Check *check, const Access *access, const char *part) {
     const Engine *engine = check->engine;
     const Region *region = access->target.region;
-    const char *actor = describe_actor(engine, access);
-    const char *verb = access->kind == ACCESS_UPDATE ? "accumulates into" : "reads";
-    Finding *finding =
-        region_is_blank(engine, region)
-            ? report_from(check, CAUSE(CONTENTS, region), access->site.location,
-                          "%s %s %s before anything has written it", actor, verb,
-                          describe_memory(engine, access->node, region))
-            : report_from(
-                  check, CAUSE(CONTENTS, region), access->site.location,
-                  "%s %s %s past its first %s, and nothing has written the rest", actor, verb,
-                  describe_memory(engine, access->node, region),
-                  describe_bytes(engine, term_constant(engine->terms,
-                                                       memory_written(engine, region).high + 1)));
+    Finding *finding = report_from(check, CAUSE(CONTENTS, region), access->site.location,
+                                   "%s %s %s %s", describe_actor(engine, access),
+                                   access->kind == ACCESS_UPDATE ? "accumulates into" : "reads",
+                                   describe_memory(engine, access->node, region), part);
     note_region(check, finding, region);
     note_callers(check, finding, access->site);
     add_help(check, finding, "'%s' does not clear memory: write it first%s", region->allocator,
              region_is_tensor(region) ? ", or make it with 'zeros'"
                                       : by_language(engine, ", or clear it with cudaMemset", ""));
     explain(check, finding, CAUSE(CONTENTS, region));
+    return finding;
+}
+
+static void report_read(Check *check, const Access *access) {
+    report_blank(check, access, blank_part(check->engine, access));
+}
+
+// Memory from a member or a global, which other functions could have written.
+static void check_member(Check *check, const Access *access) {
+    const Engine *engine = check->engine;
+    const Region *region = access->target.region;
+    if (region && region_is_inferred(region) && region->space >= SPACE_PINNED &&
+        access->kind & ACCESS_READ && access_is_certain(access) && !is_partly_seen(engine) &&
+        member_is_never_written(engine, region))
+        report_blank(check, access, "although nothing in the program gives it a value");
 }
 
 static FirstFill *first_fill(Check *check, const Region *region) {
@@ -89,7 +109,7 @@ static void note_fill(Check *check, const Transfer *transfer) {
         !map_get_pointer(&((History *)check->state)->fills, region) &&
         region_is_blank(check->engine, region))
         *first_fill(check, region) =
-            (FirstFill){bytes, transfer->call->node, transfer->call->site.location};
+            (FirstFill){bytes, transfer->call->node, transfer->call->site.location, NULL, NULL};
 }
 
 static void note_write(Check *check, const Access *access) {
@@ -98,7 +118,18 @@ static void note_write(Check *check, const Access *access) {
         return;
     FirstFill *fill = first_fill(check, region);
     if (!access->call || access->call->node != fill->call)
-        fill->bytes = NULL;
+        *fill = (FirstFill){0};
+}
+
+static void check_copied(Check *check, const Access *access) {
+    const Engine *engine = check->engine;
+    const FirstFill *fill =
+        is_followed(engine, access) ? first_fill(check, access->target.region) : NULL;
+    if (!fill || !fill->blank_source)
+        return;
+    Finding *finding = report_blank(check, access, "after unwritten memory was copied into it");
+    add_note(check, finding, fill->location, "this copies %s, which nothing has written",
+             describe_region(engine, fill->blank_source));
 }
 
 // A read past the filled part is an overrun of a buffer that ends there.
@@ -141,6 +172,9 @@ static void on_access(Check *check, const Access *access) {
     if (access->kind & ACCESS_READ && is_followed(engine, access) &&
         region_is_blank(engine, access->target.region))
         report_read(check, access);
+    else if (access->kind & ACCESS_READ)
+        check_copied(check, access);
+    check_member(check, access);
 }
 
 static void on_transfer(Check *check, const Transfer *transfer) {
@@ -152,23 +186,47 @@ static void on_transfer(Check *check, const Transfer *transfer) {
                    .node = transfer->source.node,
                    .is_only_target = true};
     read.target.region = pointer_region(engine, transfer->source.value.term, NULL);
+    if (term_is(transfer->bytes.value.term, 0) || !is_followed(engine, &read) ||
+        read.target.region->space != SPACE_DEVICE)
+        return;
+    bool is_blank = region_is_blank(engine, read.target.region);
+    Term offset;
+    const Region *target = pointer_region(engine, transfer->target.value.term, &offset);
+    if (space_is_device_only(pointer_space(engine, transfer->target.value.term))) {
+        if (is_blank && target && term_is(offset, 0))
+            *first_fill(check, target) = (FirstFill){.call = transfer->call->node,
+                                                     .location = transfer->call->site.location,
+                                                     .blank_source = read.target.region};
+        return;
+    }
+    if (transfer->direction != DIRECTION_DEVICE_TO_HOST &&
+        transfer->direction != DIRECTION_INFERRED)
+        return;
+    const Access *flag = is_blank ? NULL : first_fill(check, read.target.region)->flag;
+    if (flag)
+        add_note(check,
+                 report_blank(check, &read, "although the kernel may have left it unwritten"),
+                 flag->site.location, "it is set only for certain data");
     // A program that copies and never computes is timing its copies, whatever they hold.
-    if ((((History *)check->state)->has_computed || !heuristic(engine, "copies-alone-are-timed")) &&
-        (transfer->direction == DIRECTION_DEVICE_TO_HOST ||
-         transfer->direction == DIRECTION_INFERRED) &&
-        !space_is_device_only(pointer_space(engine, transfer->target.value.term)) &&
-        !term_is(transfer->bytes.value.term, 0) && is_followed(engine, &read) &&
-        read.target.region->space == SPACE_DEVICE && region_is_blank(engine, read.target.region))
+    if (is_blank &&
+        (((History *)check->state)->has_computed || !heuristic(engine, "copies-alone-are-timed")))
         report_read(check, &read);
 }
 
-// Whether some thread may store to the region before `read` happens. A later store to the same
-// element by the same thread cannot, except in an earlier iteration.
+static bool is_plain_read(const KernelRun *run, const Access *read) {
+    return !run->has_handshake && !run->has_fence && !run->handoffs.count && !read->is_volatile &&
+           !read->is_atomic &&
+           !(read->in_loop && (read->guard->depends & DEPENDS_ITERATION) && run->barriers.count);
+}
+
+// Whether some thread may store to the region before `read` happens. One that comes later in the
+// code cannot, except in an earlier iteration or by a signal between threads.
 static bool may_be_stored_first(const Engine *engine, const KernelRun *run, const Access *read) {
     EACH(other, &run->accesses) {
         if (other->kind != ACCESS_WRITE || other->target.region != read->target.region)
             continue;
-        if (other < read || other->target.offset != read->target.offset ||
+        if (other < read ||
+            (other->target.offset != read->target.offset && !is_plain_read(run, read)) ||
             term_is(term_at_start(engine, read->guard), 0) || read->guard->depends & DEPENDS_LOADED)
             return true;
     }
@@ -202,18 +260,43 @@ static void check_first_reads(Check *check, const Launch *launch) {
     Map seen = {0};
     EACH(access, &launch->run->accesses) {
         const Region *region = access->target.region;
-        if (!region || region->kind != REGION_ALLOCATION || map_get_pointer(&seen, region))
+        if (!region || map_get_pointer(&seen, region))
             continue;
         map_put_pointer(engine->arena, &seen, region, region);
+        if (region_is_inferred(region) && !is_behind_flag(engine, access))
+            check_member(check, access);
         // A pointer that is read from blank memory is reported where it is followed.
         bool is_pointer = access->type && access->type->kind == TYPE_POINTER;
         if (!(access->kind & ACCESS_READ) || is_pointer || !is_followed(engine, access) ||
             is_behind_flag(engine, access) || may_be_stored_first(engine, launch->run, access))
             continue;
-        if (region_is_blank(engine, region) || reaches_blank_tail(engine, access))
+        if (blank_part(engine, access)) {
             report_read(check, access);
-        else
+        } else {
+            check_copied(check, access);
             check_unfilled_rest(check, access);
+        }
+    }
+}
+
+static bool sets_flag(const Engine *engine, const Access *access) {
+    return access->kind == ACCESS_WRITE && is_followed(engine, access) &&
+           access->bytes.term == access->target.region->size.term &&
+           term_is_constant(access->stored.term) && (access->guard->depends & DEPENDS_LOADED);
+}
+
+// A single number that threads only raise, on finding something, needs a value for when none does.
+static void note_flags(Check *check, const KernelRun *run) {
+    const Engine *engine = check->engine;
+    EACH(access, &run->accesses) {
+        const Region *region = access->target.region;
+        bool is_flag = sets_flag(engine, access) && region_is_blank(engine, region);
+        if (is_flag)
+            EACH(other, &run->accesses)
+                is_flag &= other->target.region != region ||
+                           (sets_flag(engine, other) && other->stored.term == access->stored.term);
+        if (is_flag)
+            first_fill(check, region)->flag = access;
     }
 }
 
@@ -227,6 +310,7 @@ static void on_kernel(Check *check, const Launch *launch) {
     check_first_reads(check, launch);
     EACH(access, &launch->run->accesses)
         note_write(check, access);
+    note_flags(check, launch->run);
 }
 
 const Rule rule_uninitialized_device_memory = {.state_size = sizeof(History),

@@ -92,6 +92,20 @@ static void check_this(Check *check, const Access *access) {
              "copy the members that it needs to local variables, or capture '*this'");
 }
 
+// A buffer that is allocated on first use is what the kernel gets then, whatever its holder had
+// before.
+static bool is_first_use(const Engine *engine, const Access *access) {
+    const Region *region = access->target.region;
+    if (!access->launch || !region || region->kind != REGION_ALLOCATION ||
+        !space_is_pageable(region->space) || !term_is(engine->state.guard, 1))
+        return false;
+    Targets targets;
+    pointer_targets(engine, access->pointer.term, &targets);
+    const Region *other = targets.items[targets.items[0].region == region].region;
+    return targets.count == 2 && other && other->kind == REGION_UNKNOWN &&
+           !other->site.location.file && !other->space;
+}
+
 static void note_answer(Check *check, Term address) {
     const Engine *engine = check->engine;
     ((Support *)check->state)->answer = memory_peek(engine, address, engine->unit->int_type).term;
@@ -111,7 +125,8 @@ static void on_access(Check *check, const Access *access) {
         note_answer(check, access->pointer.term);
     if (access->launch && region && region->kind == REGION_UNKNOWN && !region->space)
         check_this(check, access);
-    if (access->side != SIDE_DEVICE || !is_certainly_in(engine, access, space_is_pageable) ||
+    if (access->side != SIDE_DEVICE ||
+        !(is_certainly_in(engine, access, space_is_pageable) || is_first_use(engine, access)) ||
         region->is_virtual_table || is_supported(check))
         return;
     // A host constant that device code names is compiled into it.
@@ -139,7 +154,7 @@ static void on_access(Check *check, const Access *access) {
     }
     explain_access(check, finding, access);
     // Unseen code that was given the pointer may have registered it.
-    if (region->is_exposed)
+    if (region->is_exposed || !is_certainly_in(engine, access, space_is_pageable))
         finding->severity = SEVERITY_WARNING;
     add_help(check, finding, "%s", by_language(engine, help_for(access), fortran_help));
     // A flag that was not seen may make all that Fortran allocates managed.

@@ -29,6 +29,18 @@ static bool is_waiting_thrust_call(const IrFunction *function) {
     return strstr(policy, "execute_on_stream") && !strstr(policy, "nosync");
 }
 
+// A buffer that is made or grown when some stored pointer or size says so is usually in place by
+// the time of the capture, after a run to warm up.
+static bool is_on_demand(const Engine *engine, const Capture *capture) {
+    TermList symbols = {0};
+    Term tests = term_other_conjuncts(engine->terms, engine->state.guard, capture->guard);
+    term_symbols(engine->arena, tests, &symbols);
+    EACH(symbol, &symbols)
+        if ((*symbol)->symbol->region && (*symbol)->symbol->region->kind == REGION_UNKNOWN)
+            return true;
+    return (tests->depends & DEPENDS_LOADED) || term_is_lost(tests);
+}
+
 // Why a call is not allowed now, or NULL.
 static const char *objection(const Engine *engine, const Capture *capture, const Call *call) {
     const IrFunction *function = call->function;
@@ -54,7 +66,8 @@ static const char *objection(const Engine *engine, const Capture *capture, const
     bool releases = (api_has(engine, function, VERB_WAIT_DEVICE) ||
                      api_has(engine, function, VERB_WAIT_TO_FREE)) &&
                     api_has(engine, function, VERB_RELEASE);
-    if (!(allocates || releases) || !capture_is_strict(engine, capture))
+    if (!(allocates || releases) || !capture_is_strict(engine, capture) ||
+        is_on_demand(engine, capture))
         return NULL;
     return allocates ? "allocates while a stream is being captured"
                      : "releases memory while a stream is being captured";

@@ -185,7 +185,7 @@ static void note_record(Check *check, const Work *work) {
     map_put_pointer(engine->arena, &queued->recorded, event, kept);
 }
 
-static void check_shared_memory(Check *check, const Work *work, const Given *given) {
+static void check_shared_memory(Check *check, const Work *work) {
     const Engine *engine = check->engine;
     bool is_stray = term_is(work->stream, 0);
     EACH(footprint, &work->footprints) {
@@ -199,8 +199,10 @@ static void check_shared_memory(Check *check, const Work *work, const Given *giv
         const Work *earlier = (*footprint)->region->kind != REGION_VARIABLE
                                   ? streams_find(engine, &search.search)
                                   : NULL;
-        if (earlier)
-            report_work(check, is_stray ? work : earlier, is_stray ? earlier : work, given);
+        const Work *stray = is_stray ? work : earlier;
+        const Given *given = earlier ? given_at(check->state, &stray->site) : NULL;
+        if (given)
+            report_work(check, stray, is_stray ? earlier : work, given);
     }
 }
 
@@ -235,7 +237,7 @@ static void on_work(Check *check, const Work *work) {
     queued->has_given |= is_on_given;
     queued->launches_on_given |= is_on_given && work->launch;
     if (given && queued->has_stray && queued->has_given)
-        check_shared_memory(check, work, given);
+        check_shared_memory(check, work);
 }
 
 static void report_held(Check *check, const Work *stray, const HeldStream *held) {

@@ -7,16 +7,35 @@
 
 typedef struct {
     const Region *region;
+    const Access *use; // by a kernel, if only that shows its side
     bool is_device, is_wrong;
 } End;
 
-static End end_of(const Engine *engine, Argument pointer, bool is_said_on_device) {
+// The rule's state is where kernels have followed pointers of unknown origin, by region.
+static void on_access(Check *check, const Access *access) {
+    const Region *region = access->target.region;
+    if (access->launch && region && region->kind == REGION_UNKNOWN && !region->space &&
+        access_is_certain(access) && !map_get_pointer(check->state, region))
+        map_put_pointer(check->engine->arena, check->state, region, access);
+}
+
+static End end_of(Check *check, const Transfer *transfer, Argument pointer,
+                  bool is_said_on_device) {
+    const Engine *engine = check->engine;
     Space space = pointer_space(engine, pointer.value.term);
-    End end = {pointer_region(engine, pointer.value.term, NULL), is_said_on_device, false};
-    // Pinned and managed memory count as either. A device variable's name is another rule's.
-    if (end.region && end.region->variable && !space_is_pageable(space))
+    End end = {pointer_region(engine, pointer.value.term, NULL), NULL, is_said_on_device, false};
+    // Pinned and managed memory count as either. A device variable's name is another rule's, unless
+    // the call takes a symbol.
+    Term symbol = api_operand(engine, transfer->call, VERB_SYMBOL, 0).value.term;
+    if (end.region && end.region->variable && !space_is_pageable(space) &&
+        !(symbol && pointer_region(engine, symbol, NULL) == end.region))
         return end;
-    end.is_wrong = is_said_on_device ? space_is_pageable(space) : space_is_device_only(space);
+    // What a kernel uses could be managed or mapped, but then there is little need to copy it.
+    if (end.region && !space && !is_said_on_device && term_is(engine->state.guard, 1) &&
+        heuristic(engine, "copy-shows-space"))
+        end.use = map_get_pointer(check->state, end.region);
+    end.is_wrong =
+        is_said_on_device ? space_is_pageable(space) : space_is_device_only(space) || end.use;
     end.is_device = is_said_on_device != end.is_wrong;
     return end;
 }
@@ -60,7 +79,11 @@ static void explain_side(Check *check, Finding *finding, End end, End other) {
     explain_failed_copy(check, finding, end.region);
     if (!end.region || !end.is_wrong)
         return;
-    note_region(check, finding, end.region);
+    if (end.use)
+        add_note(check, finding, end.use->site.location, "a kernel %s it here",
+                 describe_access(end.use->kind));
+    else
+        note_region(check, finding, end.region);
     if (other.is_wrong)
         return;
     add_cause(check, finding, CAUSE(SPACE, end.region));
@@ -75,8 +98,8 @@ static void on_transfer(Check *check, const Transfer *transfer) {
         return;
     bool from_device = direction_starts_on_device(transfer->direction);
     bool to_device = direction_ends_on_device(transfer->direction);
-    End source = end_of(engine, transfer->source, from_device);
-    End target = end_of(engine, transfer->target, to_device);
+    End source = end_of(check, transfer, transfer->source, from_device);
+    End target = end_of(check, transfer, transfer->target, to_device);
     if (!source.is_wrong && !target.is_wrong)
         return;
     const char *source_is =
@@ -90,10 +113,14 @@ static void on_transfer(Check *check, const Transfer *transfer) {
                target.is_wrong ? target_is : "");
     if ((!source.is_wrong || is_guess(source)) && (!target.is_wrong || is_guess(target)))
         finding->severity = SEVERITY_WARNING;
-    suggest_kind(check, finding, transfer, source, target);
+    if (source.use || target.use)
+        add_help(check, finding, "check the kind, and which pointers are passed");
+    else
+        suggest_kind(check, finding, transfer, source, target);
     explain_side(check, finding, source, target);
     explain_side(check, finding, target, source);
     note_callers(check, finding, transfer->call->site);
 }
 
-const Rule rule_wrong_copy_direction = {.on_transfer = on_transfer};
+const Rule rule_wrong_copy_direction = {
+    .state_size = sizeof(Map), .on_access = on_access, .on_transfer = on_transfer};

@@ -4,7 +4,7 @@
 #include <map>
 
 int main() {
-    std::map<int, float *> buffers;
+    std::map<double, float *> buffers;
     CHECK(cudaMalloc(&buffers[0], sizeof(float)));
     float *cell = buffers[0];
     float one = 1, fetched = 0;

@@ -4,6 +4,7 @@
 #include "analysis/members/members.h"
 
 #include "analysis/members/sources.h"
+#include "analysis/members/writes.h"
 #include "base/text.h"
 
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
     IrFunction *function; // the one being read
     Map visited;          // subjects
     Source agreed;        // it has no space until a source is found
-    bool is_unknown, has_no_size;
+    bool is_unknown, has_no_size, is_written;
 } Agreement;
 
 static void add_holder(Agreement *agreement, const IrNode *holder);
@@ -20,6 +21,7 @@ static void add_holder(Agreement *agreement, const IrNode *holder);
 static void add_source(Agreement *agreement, const Source *source) {
     Source *agreed = &agreement->agreed;
     agreement->has_no_size |= !source->size || (agreed->space && agreed->size != source->size);
+    agreement->is_written |= !source->is_blank;
     if (source->copied)
         add_holder(agreement, source->copied);
     else if (!source->space || (agreed->space && agreed->space != source->space))
@@ -46,8 +48,14 @@ static void add_use(HolderUse use, void *context) {
     if (agreement->is_unknown || !is_use_of(agreement->engine, use, agreement->subject) ||
         stores_constant(use))
         return;
+    // A pointer that was in a variable first may live on there.
+    const IrNode *value =
+        use.user->kind == IR_STORE ? ir_without_conversions(use.user->operands.items[0]) : NULL;
+    agreement->is_written |= value && value->kind != IR_CALL;
     const Sources *sources = sources_at(agreement->engine, agreement->function, use);
     agreement->is_unknown |= !sources;
+    // A call that is given the holder and leaves it alone may write through it.
+    agreement->is_written |= sources && !sources->count;
     if (sources)
         EACH(source, sources)
             add_source(agreement, source);
@@ -139,6 +147,7 @@ static Source agree(const Engine *engine, const IrNode *holder) {
         return (Source){0};
     if (agreement.has_no_size || (source.size && !size_lasts(engine, holder, source.size)))
         source.size = NULL;
+    source.is_blank = !agreement.is_written;
     return source;
 }
 
@@ -177,6 +186,28 @@ static Term import_part(Term term, void *context) {
     return engine->one;
 }
 
+// What is known of one holder.
+typedef struct {
+    const IrNode *holder;
+    Source source;
+    bool are_writes_known; // so `source.is_blank` is about the whole program
+} Facts;
+
+static Map *facts_by_region(const Engine *engine) {
+    static const char key;
+    return engine_attachment(engine, &key, sizeof(Map));
+}
+
+bool member_is_never_written(const Engine *engine, const Region *region) {
+    Facts *facts = map_get_pointer(facts_by_region(engine), region);
+    if (!facts)
+        return false;
+    if (facts->source.is_blank && !facts->are_writes_known)
+        facts->source.is_blank = holder_is_never_written(engine, facts->holder);
+    facts->are_writes_known = true;
+    return facts->source.is_blank;
+}
+
 void member_describe(const Engine *engine, const IrNode *node, Term address, Region *region) {
     static const char key;
     const IrNode *holder = mention_holder(node);
@@ -186,14 +217,16 @@ void member_describe(const Engine *engine, const IrNode *node, Term address, Reg
         return;
     Map *known = unit_attachment(engine, &key, sizeof(Map));
     const void *identity = holder->kind == IR_FIELD ? (void *)holder->field : holder->variable;
-    const Source *source = map_get_pointer(known, identity);
-    if (!source) {
-        Source agreed = agree(engine, holder);
-        source = arena_copy(engine->unit->arena, &agreed, sizeof agreed);
-        map_put_pointer(engine->unit->arena, known, identity, source);
+    Facts *facts = map_get_pointer(known, identity);
+    if (!facts) {
+        facts = NEW(engine->unit->arena, Facts);
+        *facts = (Facts){.holder = holder, .source = agree(engine, holder)};
+        map_put_pointer(engine->unit->arena, known, identity, facts);
     }
+    const Source *source = &facts->source;
     if (!source->space)
         return;
+    map_put_pointer(engine->arena, facts_by_region(engine), region, facts);
     region->space = source->space;
     region->allocator = source->allocator;
     region->family = source->family;

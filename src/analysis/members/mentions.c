@@ -13,7 +13,8 @@ typedef struct {
 } Survey;
 
 static const char *mention_key(Arena *arena, MentionKind kind, const char *subject) {
-    static const char *const verbs[] = {"sets", "loads", "calls", "places", "pins"};
+    static const char *const verbs[] = {"sets",  "loads",  "calls", "places",
+                                        "hands", "starts", "pins"};
     return arena_format(arena, "%s %s", verbs[kind], subject);
 }
 
@@ -117,13 +118,27 @@ static bool has_own_allocation(IrUnit *unit, IrType *type) {
     return false;
 }
 
-static void add_place(Survey *survey, const IrType *type) {
+static void add_with_parts(Survey *survey, MentionKind kind, const IrType *type) {
     type = type ? innermost(type) : NULL;
     if (!is_users_record(type))
         return;
-    add(survey, MENTION_PLACES, type->spelling);
+    add(survey, kind, type->spelling);
     EACH(field, &type->fields)
-        add_place(survey, (*field)->type);
+        add_with_parts(survey, kind, (*field)->type);
+}
+
+bool mention_contains(const IrType *type, const char *record) {
+    type = type ? innermost(type) : NULL;
+    if (!is_users_record(type))
+        return false;
+    EACH(field, &type->fields)
+        if (mention_contains((*field)->type, record))
+            return true;
+    return text_equal(type->spelling, record);
+}
+
+static void add_place(Survey *survey, const IrType *type) {
+    add_with_parts(survey, MENTION_PLACES, type);
 }
 
 // No call names the methods that a library or a virtual call runs.
@@ -192,6 +207,15 @@ static void note_library_function(Survey *survey, const IrFunction *function) {
     }
 }
 
+static void note_call(Survey *survey, const IrNode *node) {
+    IrFunction *callee = ir_callee(node);
+    if (!callee || callee->is_library || ir_body(survey->unit, callee))
+        return;
+    add(survey, MENTION_HANDS, "");
+    EACH(operand, &node->operands)
+        add_with_parts(survey, MENTION_HANDS, *operand ? (*operand)->type->element : NULL);
+}
+
 static void note_node(const IrNode *node, void *context) {
     Survey *survey = context;
     if (node->kind == IR_FUNCTION && node->function->is_library) {
@@ -201,6 +225,8 @@ static void note_node(const IrNode *node, void *context) {
         add_function(survey, node->function);
         if (text_equal(node->function->name, "operator new"))
             add(survey, MENTION_PLACES, "");
+    } else if (node->kind == IR_CALL || node->kind == IR_LAUNCH) {
+        note_call(survey, node);
     } else if (node->kind == IR_CONVERT) {
         note_conversion(survey, node);
     } else if (node->kind == IR_SET_TYPE) {
@@ -219,6 +245,8 @@ Mentions mentions_list(IrUnit *unit) {
     for (size_t next = 0, statics = 0; next < survey.pending.count; next++) {
         survey.function = survey.pending.items[next];
         const IrNode *body = ir_body(unit, survey.function);
+        if (survey.function->is_main)
+            add(&survey, MENTION_STARTS, "");
         ir_walk(body, note_node, &survey);
         mention_walk(body, note_holder, &survey);
         for (survey.function = NULL; statics < unit->statics.count; statics++)

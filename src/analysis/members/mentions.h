@@ -15,6 +15,9 @@ typedef enum {
     MENTION_CALLS,  // names one of the user's functions
     MENTION_PLACES, // may put an object of a class somewhere other than in ordinary host memory;
                     // with the subject "", one of any class
+    MENTION_HANDS,  // gives an object of a class to a function with no body in its file; with the
+                    // subject "", calls any such function
+    MENTION_STARTS, // is `main`; it has no subject
     MENTION_PINS,   // registers host memory with CUDA; it has no subject
 } MentionKind;
 
@@ -34,6 +37,9 @@ IrFunctions mentions_find(const Engine *engine, MentionKind kind, const char *su
 
 // Whether any code may put an object of a class somewhere other than in ordinary host memory.
 bool mention_is_placed(const Engine *engine, IrType *type);
+
+// Whether a type, which may be NULL, is the class with that spelling or has a part that is.
+bool mention_contains(const IrType *type, const char *record);
 
 // The IR_FIELD or the IR_VARIABLE of the member or the global that is at an address, or that has an
 // element there; or NULL. Only pointers and integers count.

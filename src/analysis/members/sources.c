@@ -180,6 +180,15 @@ static Term export_part(Term term, void *context) {
     return term_constant(sizes, 1);
 }
 
+static bool is_left_blank(const Engine *engine, const Watch *watch, const Held *held,
+                          const Region *region) {
+    EACH(other, &watch->stored)
+        if (other->address != held->address && term_contains(other->value, region->base))
+            return false;
+    Range written = memory_written(engine, region);
+    return written.low > written.high && !region->is_exposed;
+}
+
 static Source source_of(const Engine *engine, Watch *watch, const Held *held, Target target) {
     const Region *region = target.region;
     if (region && region->kind == REGION_UNKNOWN)
@@ -191,7 +200,13 @@ static Source source_of(const Engine *engine, Watch *watch, const Held *held, Ta
     Site site = region->site;
     while (site.caller)
         site = *site.caller;
-    Source source = {region->space, region->allocator, region->family, site.location, NULL, NULL};
+    Source source = {region->space,
+                     region->allocator,
+                     region->family,
+                     site.location,
+                     NULL,
+                     NULL,
+                     is_left_blank(engine, watch, held, region)};
     if (region->size.term && term_is(target.offset, 0) && !region->is_owned) {
         Export export = {engine, watch, held, false};
         Term size = term_rewrite(watch->knowledge->sizes, region->size.term, export_part, &export);

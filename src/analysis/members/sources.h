@@ -23,6 +23,7 @@ typedef struct {
     Location location;
     const IrNode *copied; // the holder of another pointer, which it points into
     Term size;            // in bytes, over the symbols of siblings; NULL if it is not known
+    bool is_blank;        // the function leaves it unwritten, and puts it in no other holder
 } Source;
 
 typedef VECTOR(Source) Sources;

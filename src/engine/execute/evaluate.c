@@ -64,6 +64,17 @@ static void lend_name(Engine *engine, Value value, const IrNode *address) {
         symbol->name = name;
 }
 
+// A member that is set on some paths keeps its unknown value on the others.
+static void describe_loaded(Engine *engine, const IrNode *node, Term address, Term value) {
+    const Region *region = value->kind == TERM_SYMBOL ? value->symbol->region : NULL;
+    if (region && region->kind == REGION_UNKNOWN && !region->space)
+        engine->world->analysis->models->describe_member(engine, node, address,
+                                                         region_edit(engine, region));
+    for (int side = 1;
+         value->kind == TERM_CHOICE && (value->depends & DEPENDS_ADDRESS) && side <= 2; side++)
+        describe_loaded(engine, node, address, value->operands[side]);
+}
+
 static Value load(Engine *engine, const IrNode *node) {
     const IrNode *address = node->operands.items[0];
     if (is_register(address))
@@ -72,12 +83,8 @@ static Value load(Engine *engine, const IrNode *node) {
     touch(engine, address, node->location, pointer, ACCESS_READ, node->type, (Value){0});
     Value value = memory_read(engine, pointer.term, node->type);
     lend_name(engine, value, address);
-    const Region *region = value.term->kind == TERM_SYMBOL ? value.term->symbol->region : NULL;
-    const Analysis *analysis = engine->world->analysis;
-    if (region && region->kind == REGION_UNKNOWN && !region->space && !address->in_model &&
-        !analysis->rehearses)
-        analysis->models->describe_member(engine, address, pointer.term,
-                                          region_edit(engine, region));
+    if (!address->in_model && !engine->world->analysis->rehearses)
+        describe_loaded(engine, address, pointer.term, value.term);
     return value;
 }
 

@@ -3,6 +3,7 @@
 // that holds them. The members that only look are in views.c, and any other leaves the container
 // unknown.
 #include "base/text.h"
+#include "models/cxx/maps.h"
 #include "models/cxx/objects.h"
 #include "models/cxx/sequence.h"
 
@@ -302,6 +303,8 @@ static void change(const Use *use) {
 // elements lie where their allocator puts them.
 
 static void take_range(const Use *use) {
+    if (is_member(use, "constructor") && map_create(use))
+        return;
     size_t first = is_member(use, "insert") && use->count == 4 ? 2 : 1;
     if (ir_same_type(operand(use, first).type, operand(use, first + 1).type)) {
         Span span = span_between(use, operand(use, first), operand(use, first + 1));
@@ -312,6 +315,8 @@ static void take_range(const Use *use) {
 }
 
 static void give_element(const Use *use) {
+    if (map_give_element(use))
+        return;
     const IrType *type = operand(use, 0).type;
     let_go(use);
     Region *region =

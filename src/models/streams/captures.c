@@ -185,9 +185,11 @@ static void begin(Engine *engine, Capture capture) {
 }
 
 void streams_begin_capture(Engine *engine, Term stream, Site site, Term mode, Term graph) {
-    begin(engine,
-          (Capture){
-              .is_relaxed = may_be_relaxed(mode), .stream = stream, .graph = graph, .site = site});
+    begin(engine, (Capture){.is_relaxed = may_be_relaxed(mode),
+                            .stream = stream,
+                            .graph = graph,
+                            .site = site,
+                            .guard = engine->state.guard});
 }
 
 void streams_begin_node(Engine *engine, Term node, Term graph) {
@@ -195,6 +197,7 @@ void streams_begin_node(Engine *engine, Term node, Term graph) {
     Capture capture = known ? *known : (Capture){0};
     capture.is_relaxed = true;
     capture.stream = node;
+    capture.guard = engine->state.guard;
     begin(engine, capture);
 }
 

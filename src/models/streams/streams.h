@@ -110,6 +110,7 @@ typedef struct Capture {
     Term stream;       // on which it began
     Term graph;        // that it adds to, or NULL for a new one
     Site site;
+    Term guard;   // where it began
     Slots clocks; // of the lanes that are part of it
     Clock all;
     const Captured *captured; // the latest
