@@ -223,7 +223,8 @@ static bool may_exit(const Engine *engine, const CheckerUse *use, const Unchecke
 Checker checker_for(const Engine *engine, const IrFunction *function, const IrNode *node) {
     IrUnit *unit = engine->unit;
     Checker checker = {0};
-    if (!unit->read_wording || !function || function->on_device || !node->location.file)
+    if (!unit->read_wording || !function || function->on_device || function->foreign ||
+        !node->location.file)
         return checker;
     const CheckerUses *all = uses_of(engine);
     const WrittenFunction *written = map_get_pointer(&all->functions, function);

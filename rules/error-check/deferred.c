@@ -52,6 +52,21 @@ void lift_doubts(Check *check) {
     deferred->outstanding.count = kept;
 }
 
+static bool is_foreign(const Doubt *doubt) {
+    return doubt->function && doubt->function->foreign;
+}
+
+Finding *stand_for(const Doubt *doubt, Finding *finding) {
+    finding->standing = is_foreign(doubt) ? STANDING_RAISES : STANDING_OWN;
+    return finding;
+}
+
+void withdraw_checked(Check *check) {
+    EACH(entry, doubts_of(check))
+        if ((*entry)->is_checked && is_foreign(*entry))
+            report(check, (*entry)->location, "a caller checks it")->standing = STANDING_WITHDRAWS;
+}
+
 static bool looks_like_checker(const IrFunction *function) {
     EACH(parameter, &function->parameters) {
         const IrType *type = (*parameter)->type;

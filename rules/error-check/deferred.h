@@ -34,3 +34,11 @@ bool may_check_last_error(const Engine *engine, const Call *call);
 
 // Every doubt of the rule in the unit, in the order first met.
 const Doubts *doubts_of(Check *check);
+
+// Starts the finding for a doubt. In another file's code it can only raise that file's own.
+#define report_doubt(check, doubt, ...)                                                            \
+    stand_for(doubt, report(check, (doubt)->location, __VA_ARGS__))
+Finding *stand_for(const Doubt *doubt, Finding *finding);
+
+// Tells the other files of the program which places are checked. Call it after reporting the rest.
+void withdraw_checked(Check *check);

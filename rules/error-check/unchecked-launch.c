@@ -48,10 +48,10 @@ static void on_unit(Check *check) {
             continue;
         const char *name = doubt->callee ? doubt->callee->name : "a kernel";
         Finding *finding =
-            report(check, doubt->location,
-                   doubt->is_outermost ? "the launch of '%s' is not checked"
-                                       : "the launch of '%s' is left for a caller to check",
-                   name);
+            report_doubt(check, doubt,
+                         doubt->is_outermost ? "the launch of '%s' is not checked"
+                                             : "the launch of '%s' is left for a caller to check",
+                         name);
         finding->callee = name;
         if (!doubt->is_outermost) {
             finding->severity = SEVERITY_NOTE;
@@ -63,6 +63,7 @@ static void on_unit(Check *check) {
             "was rejected");
         offer_fix(check, finding, doubt);
     }
+    withdraw_checked(check);
 }
 
 const Rule rule_unchecked_launch = {.state_size = sizeof(Deferred),

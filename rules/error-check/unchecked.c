@@ -73,14 +73,15 @@ void report_unchecked(Check *check) {
         if (doubt->is_checked)
             continue;
         const char *name = api_plain_name(check->engine->unit->arena, doubt->callee->name);
-        Finding *finding =
-            report(check, doubt->location, "the status of '%s' is %s", name,
-                   doubt->is_overwritten ? "overwritten by the next iteration before it is read"
-                   : doubt->is_unread    ? "stored and never read"
-                                         : "not checked");
+        Finding *finding = report_doubt(check, doubt, "the status of '%s' is %s", name,
+                                        doubt->is_overwritten
+                                            ? "overwritten by the next iteration before it is read"
+                                        : doubt->is_unread ? "stored and never read"
+                                                           : "not checked");
         finding->callee = name;
         add_help(check, finding, "test it, or a failure here goes unnoticed");
         if (!doubt->is_unread)
             offer_fix(check, finding, doubt);
     }
+    withdraw_checked(check);
 }

@@ -106,8 +106,10 @@ Finding *report_from(Check *check, Cause cause, Location location, const char *f
     if (!location.file || has_reported_from(check, cause, location))
         return &check->reports->discarded;
     Finding *finding = NEW(arena_of(check), Finding);
-    *finding = (Finding){
-        .rule = check->info->name, .severity = check->info->severity, .location = location};
+    *finding = (Finding){.rule = check->info->name,
+                         .severity = check->info->severity,
+                         .location = location,
+                         .other_files = check->engine->other_files};
     FORMAT_INTO(finding->message, check, format);
     add_cause(check, finding, cause);
     ReportedPlace *place = place_of(check, location, true);

@@ -27,6 +27,14 @@ typedef struct {
     VECTOR(Edit) edits; // all in one file
 } Fix;
 
+// The check of one file may learn more about a finding that the check of another file makes, with
+// the same rule and place.
+typedef enum {
+    STANDING_OWN,
+    STANDING_RAISES,    // it only replaces such a finding
+    STANDING_WITHDRAWS, // neither is reported
+} Standing;
+
 typedef struct {
     const char *rule; // a name in the catalog
     Severity severity;
@@ -41,6 +49,9 @@ typedef struct {
     // Keys for what may be at fault, such as the size of one buffer. The report folds a finding
     // into an earlier one of the same file that explains one of its causes.
     Strings causes, explains;
+    // The files whose code its run used, besides the one that was being checked; or NULL.
+    const Strings *other_files;
+    Standing standing;
     Fix fix; // none if it has no edits
 } Finding;
 

@@ -34,6 +34,15 @@ enum {
     REHEARSED_CALL_STEPS = 1500, // for each call that it makes: enough for a checked allocation
 };
 
+// Host code in other files of the program. Those files are checked by themselves too, so what these
+// leave out loses only what a caller would have told about it. They keep the cost of a file from
+// growing with the program.
+enum {
+    LINKED_STEPS = 600000,      // for an entry point, with the kernels that the code launches
+    ALL_LINKED_STEPS = 1500000, // for all the entry points of a file
+    MAX_LINKED_DEPTH = 8,       // calls from one file to another
+};
+
 // Loops. One that is not unrolled is summarised, which checks all of its iterations at once.
 enum {
     MAX_UNROLLED = 32,         // iterations of a loop with no counter, such as a halving stride

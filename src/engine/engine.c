@@ -18,6 +18,14 @@ Site engine_site(const Engine *engine, Location location) {
     return (Site){location, engine->run->frame->function, engine->run->frame->site};
 }
 
+const Job *running_job(const Engine *engine) {
+    const Frame *frame = engine->run->frame;
+    while (frame->caller && (!frame->function || frame->function->is_model))
+        frame = frame->caller;
+    return frame->function && frame->function->foreign ? frame->function->foreign
+                                                       : engine->unit->job;
+}
+
 bool is_host_code(const Engine *engine) {
     const Region *initializing = engine->run->initializing;
     return !engine->launch && (!initializing || initializing->space == SPACE_STATIC);
@@ -60,7 +68,8 @@ static void add_gap(const Engine *engine, Gap gap, const IrFunction *subject) {
     gap.subject = (Subject){is_lambda ? "the lambda" : subject->name, subject->location};
     if (!gap.location.file)
         gap.location = subject->location;
-    if (!subject->is_imported && !engine->world->analysis->rehearses)
+    if (!subject->is_imported && !subject->foreign && !engine->world->is_abroad &&
+        !engine->world->analysis->rehearses)
         ir_add_gap(engine->unit, gap);
 }
 

@@ -14,6 +14,7 @@ typedef struct Analysis {
     Map entered, notable; // the functions that have run, and those that did something with CUDA
     IrFunctions
         skipped; // callbacks, and calls past a budget: entry points unless entered elsewhere
+    int64_t linked_steps; // spent in host code of other files
 } Analysis;
 
 typedef struct World {
@@ -24,6 +25,9 @@ typedef struct World {
     uint32_t runs, oldest_run; // kernel runs so far, and the first that has not finished
     int64_t kernel_steps_left, next_phase;
     size_t notable_calls;
+    int64_t linked_steps; // spent in host code of other files
+    bool is_abroad;       // such code is running, or what it has called or launched
+    Map entered_files;
     bool globals_exposed, internals_exposed; // unseen code may have changed globals of that kind
     Regions globals, exposed;
     Map global_regions, unknown_regions, functions, operations, stand_ins, track_slots, kernel_runs;

@@ -30,6 +30,7 @@ struct Engine {
     IrUnit *unit;
     const AnalysisOptions *options;
     IrFunction *entry;
+    Strings *other_files;   // those whose code this entry point runs; it lasts as long as the unit
     const Regions *regions; // all that were made so far, by id
     Term zero, one;
     Term unset; // a pointer that was never given a value
@@ -45,6 +46,9 @@ struct Engine {
     struct Run *run;
     struct World *world;
 };
+
+// The file that the running code was compiled in, which may be another than the unit's.
+const Job *running_job(const Engine *engine);
 
 // Zeroed storage that a module keeps for this entry point, for the whole unit, or for one run of a
 // kernel, under an address of its own.

@@ -41,7 +41,8 @@ static const char *why_unsound(Report *report, const char *path) {
         EACH(stamp, &(*target)->result.sources) {
             if (text_equal(stamp->path, path) && stamp->hash != hash)
                 return "it changed while it was being checked";
-            if (text_equal(stamp->path, path) && (*target)->result.status != STATUS_ANALYZED)
+            if (text_equal(stamp->path, path) && (*target)->result.status != STATUS_ANALYZED &&
+                (!(*target)->is_companion || text_equal((*target)->path, path)))
                 return "it was not fully analysed";
         }
     return NULL;

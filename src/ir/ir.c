@@ -159,6 +159,16 @@ IrNode *ir_body(IrUnit *unit, IrFunction *function) {
     return function->body;
 }
 
+IrFunction *ir_definition(IrUnit *unit, IrFunction *function) {
+    IrFunction *definition =
+        function->link_name && unit->find_definition ? unit->find_definition(unit, function) : NULL;
+    return definition ? definition : function;
+}
+
+bool ir_same_function(const IrFunction *left, const IrFunction *right) {
+    return left == right || (left->link_name && left->link_name == right->link_name);
+}
+
 const IrFunctions *ir_methods(IrUnit *unit, IrType *type) {
     if (!type->methods_known) {
         type->methods_known = true;

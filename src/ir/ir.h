@@ -9,6 +9,9 @@
 //  - Constructors, destructors and conversions are explicit calls. A lambda is a record of its
 //    captures and a method.
 //  - Nodes are a tree, never shared. All of it lives in the unit's arena.
+//
+// A run of several files keeps the IR as bytes. A new member that holds a pointer needs a line in
+// link/codec.c; any other is carried as it is.
 #pragma once
 
 #include "base/coverage.h"
@@ -23,6 +26,10 @@ typedef struct IrUnit IrUnit;
 
 typedef VECTOR(IrNode *) IrNodes;
 typedef VECTOR(IrFunction *) IrFunctions;
+
+// The same in every unit that means the same function, variable, record or field. It is 0 for what
+// other units cannot name, and in a job that is not linked.
+typedef uint64_t LinkName;
 
 // Where memory lives.
 typedef enum {
@@ -54,6 +61,7 @@ typedef struct {
     IrType *type;
     int64_t offset; // bytes
     Location location;
+    LinkName link_name;
     bool is_base, is_virtual, is_reference, is_mutable;
 } IrField;
 
@@ -77,6 +85,7 @@ struct IrType {
     // For a record or an enumeration: the qualified name with no template arguments or inline
     // namespaces, such as "std::vector" or "cudaError". Otherwise "".
     const char *name;
+    LinkName link_name;
     int64_t size, alignment; // bytes; size is 0 if the type is incomplete
     bool is_signed;
     IrType *element;   // of a pointer or an array
@@ -119,6 +128,7 @@ typedef struct {
     bool by_value;       // a parameter that points to the caller's copy of a by-value record
     bool address_taken;  // set by ir_body: something other than a load or store uses its address
     IrNode *initializer; // static storage: statements that set it, over zeroed memory; or NULL
+    LinkName link_name;
 } IrVariable;
 
 typedef VECTOR(IrVariable *) IrVariables;
@@ -141,6 +151,8 @@ struct IrFunction {
     // "std::vector::operator[]", "dim3::dim3", "std::vector::~vector", "operator new[]".
     const char *name;
     Location location;
+    LinkName link_name;
+    const Job *foreign;      // the other file of the program that it was read from, or NULL
     const char *description; // for messages, if the source has no name for it: "this statement"
     const char *row; // a library function's row in the API table, where that is not its name
     IrLoop *loops; // by axis, in a kernel that the compiler makes from loops and configures itself
@@ -157,6 +169,7 @@ struct IrFunction {
     bool is_kernel, on_host, on_device;
     bool is_main, is_noreturn, is_virtual, returns_reference;
     bool is_internal;    // other files cannot call it
+    bool is_inline;      // or a template's instance, so that several files may define it
     bool is_imported;    // from a Fortran module in another file, which is checked by itself
     int64_t max_threads; // __launch_bounds__, or 0
     // From __block_size__ and __cluster_dims__, by axis; 0 if there is none, or it is not known.
@@ -317,6 +330,17 @@ typedef struct {
     Bytes text;
 } IrSource;
 
+typedef VECTOR(IrSource) IrSources;
+typedef VECTOR(Location) Locations;
+
+// A model in C++, with the patterns of the classes or namespaces and the members that it is for.
+typedef struct {
+    const char *scopes, *members;
+    IrFunction *function;
+} IrModel;
+
+typedef VECTOR(IrModel) IrModels;
+
 // An expression or a macro's use that is written as a statement.
 typedef struct {
     Location span, block;
@@ -363,12 +387,13 @@ struct IrUnit {
     // The user's function definitions that deserve a look even if nothing calls them, in source
     // order. Other functions are reached through calls.
     IrFunctions functions;
-    VECTOR(const IrNode *) startup; // if there is a `main`, the code with calls that runs before it
+    VECTOR(const IrNode *)
+    startup;             // the code with calls that runs before `main`, if there may be one
     IrVariables statics; // the user's on the host: those that are used so far, or that name code
     VECTOR(IrRemark) remarks;
-    Coverage coverage;        // the front end lists the kernels; gaps are added by ir_add_gap
-    VECTOR(IrSource) sources; // the job's file, then the user's headers
-    Strings system_inputs;    // every other path that the result depends on, even by being absent
+    Coverage coverage;     // the front end lists the kernels; gaps are added by ir_add_gap
+    IrSources sources;     // the job's file, then the user's headers
+    Strings system_inputs; // every other path that the result depends on, even by being absent
     // The lowering met a member of a user's template that only library code instantiates. Loading
     // again with the job's `library_bodies` will give its body.
     bool lacks_body;
@@ -386,6 +411,9 @@ struct IrUnit {
     // The functions of all the program's files, this one too, that have a key among their mentions
     // (analysis/members/mentions.h).
     IrFunctions (*find_mentions)(IrUnit *unit, const char *key);
+    IrModels (*list_models)(IrUnit *unit); // all that find_model may give; the first to fit counts
+    Locations (*list_inactive)(IrUnit *unit); // text that only another build would compile
+    IrFunction *(*find_definition)(IrUnit *unit, IrFunction *declared); // in other files, or NULL
     void (*close)(IrUnit *unit);
     Map known_gaps;
 };
@@ -419,6 +447,10 @@ void ir_add_gap(IrUnit *unit, Gap gap);
 
 // A function's body (an IR_SCOPE), or NULL if it has none here.
 IrNode *ir_body(IrUnit *unit, IrFunction *function);
+
+// What a call of the function runs: its definition in another file of the program, or else itself.
+IrFunction *ir_definition(IrUnit *unit, IrFunction *function);
+bool ir_same_function(const IrFunction *left, const IrFunction *right); // in any files
 
 // A record's constructors (a copy of plain bytes has none), call operators, virtual methods and
 // destructor, inherited call operators and virtual methods included. The destructor is there

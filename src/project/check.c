@@ -58,6 +58,10 @@ static IrUnit *examine(Arena *arena, const Settings *settings, const Job *job,
     double loaded = cpu_seconds();
     if (unit->status != STATUS_FAILED && settings->dump_ir) {
         result->ir = ir_print(unit);
+    } else if (unit->status != STATUS_FAILED && job->is_linked) {
+        result->object = object_write(unit, settings->folder);
+        unit->lacks_body = false; // only the check of the object can tell
+        loaded = cpu_seconds();
     } else if (unit->status != STATUS_FAILED) {
         result->findings = analyze(unit, analysis);
         result->coverage = unit->coverage;
@@ -97,6 +101,24 @@ Result check_job(Arena *arena, const Settings *settings, const Job *job,
     Names names = {.arena = arena, .folder = settings->folder};
     resolve_result(&names, &result, job);
     EACH(source, &unit->sources)
-        PUSH(arena, &result.sources, {resolve(&names, source->path), stamp_hash(source->text)});
+        PUSH(arena, &result.sources,
+             {resolve(&names, source->path), stamp_hash(source->text), source->text.size});
+    return result;
+}
+
+Result check_part(Arena *arena, const Settings *settings, const Program *program,
+                  const ProgramPart *part, const AnalysisOptions *analysis) {
+    double started = cpu_seconds();
+    IrUnit *unit = linker_open(arena, program, part);
+    Result result = {.findings = analyze(unit, analysis)};
+    result.coverage = unit->coverage;
+    result.needs = linker_needs(unit);
+    if (result.needs.changed)
+        return (Result){.status = STATUS_FAILED,
+                        .reason = arena_format(
+                            arena, "%s changed while it was being checked; run cudalint again",
+                            result.needs.changed)};
+    resolve_result(&(Names){.arena = arena, .folder = settings->folder}, &result, part->job);
+    result.cost.analysis = cpu_seconds() - started;
     return result;
 }

@@ -8,3 +8,7 @@
 
 Result check_job(Arena *arena, const Settings *settings, const Job *job,
                  const AnalysisOptions *analysis);
+
+// Checks a compiled file of a program. The status says only whether that could be done.
+Result check_part(Arena *arena, const Settings *settings, const Program *program,
+                  const ProgramPart *part, const AnalysisOptions *analysis);

@@ -63,7 +63,7 @@ static void index_by_folder(Arena *arena, Map *map, const Entry *entry) {
 }
 
 // A file may be compiled several times, and bear also records the host compiler that nvcc starts.
-static void add_entry(Reader *reader, Entry added) {
+static void add_entry(Reader *reader, Entry added, const char *product) {
     Database *database = reader->database;
     Entry *known = map_get_string(&database->by_path, added.path);
     if (!known) {
@@ -72,12 +72,28 @@ static void add_entry(Reader *reader, Entry added) {
         map_put_string(reader->arena, &database->by_path, added.path, known);
     } else if (text_equal(path_name(added.compiler), "nvcc") &&
                !text_equal(path_name(known->compiler), "nvcc")) {
+        added.products = known->products;
         *known = added;
     }
+    if (product)
+        PUSH(reader->arena, &known->products, product);
     if (source_kind(known->path) != KIND_FORTRAN)
         index_by_folder(reader->arena,
                         known->is_cuda ? &database->cuda_by_folder : &database->any_by_folder,
                         known);
+}
+
+// CMake puts a target's objects under NAME.dir, and Meson under NAME.p.
+static const char *product_of(Arena *arena, const cJSON *item, const Entry *entry) {
+    const char *output = json_string(item, "output");
+    for (size_t index = 1; index < entry->flags.count; index++)
+        if (text_equal(entry->flags.items[index - 1], "-o"))
+            output = entry->flags.items[index];
+    const char *end = output ? strstr(output, ".dir/") : NULL;
+    end = end || !output ? end : strstr(output, ".p/");
+    return end ? path_join(arena, entry->folder,
+                           arena_substring(arena, output, (size_t)(end - output)))
+               : NULL;
 }
 
 static bool read_entry(Reader *reader, const cJSON *item) {
@@ -98,7 +114,7 @@ static bool read_entry(Reader *reader, const cJSON *item) {
     entry.path = path_join(arena, resolve_folder(reader, entry.folder, path_folder(arena, file)),
                            path_name(file));
     entry.is_cuda = text_equal(path_name(entry.compiler), "nvcc") || source_kind(file) == KIND_CUDA;
-    add_entry(reader, entry);
+    add_entry(reader, entry, product_of(arena, item, &entry));
     return true;
 }
 

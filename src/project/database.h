@@ -11,7 +11,8 @@ typedef struct {
     const char *folder;   // where the command runs
     const char *compiler; // after any launcher
     Strings flags;
-    bool is_cuda; // nvcc, or a .cu file
+    Strings products; // the build's targets that it is compiled for, as far as its outputs tell
+    bool is_cuda;     // nvcc, or a .cu file
 } Entry;
 
 typedef struct {

@@ -115,6 +115,8 @@ static void describe(Plan *plan, Target *target) {
     job->build = compilation.build;
     job->build.complete = target->stands_alone = recipe.is_own;
     job->language = language_of(plan, target, compilation.as_cuda);
+    job->is_linked = plan->is_linked && job->language != LANGUAGE_FORTRAN;
+    target->products = recipe.is_own ? recipe.entry->products : (Strings){0};
     job->toolkit = toolkit_for(plan, recipe.entry);
     if (job->language != LANGUAGE_FORTRAN)
         libraries_set_apart(&plan->workspace, job, recipe.entry ? recipe.database->path : NULL);
@@ -197,6 +199,12 @@ Target *plan_add_includer(Plan *plan, const char *path) {
     return target;
 }
 
+void plan_add_companion(Plan *plan, Target *host_file) {
+    host_file->is_companion = true;
+    if (!map_get_string(&plan->by_path, host_file->path))
+        keep(plan, host_file);
+}
+
 // Adds a file that the user did not name, unless it is host code that has nothing to do with CUDA.
 static bool add_if_cuda(Plan *plan, const char *path, const char *name) {
     Target *target = new_target(plan, path, name);
@@ -211,6 +219,8 @@ static bool add_if_cuda(Plan *plan, const char *path, const char *name) {
     }
     if (wanted)
         keep(plan, target);
+    else if (!target->settled)
+        PUSH(plan->arena, &plan->host_files, target);
     return wanted;
 }
 

@@ -12,8 +12,11 @@ typedef struct Target {
     Job job;
     const Config *config;
     bool asked_for;    // false for a file that is parsed only because it includes one that was
+    bool is_companion; // host code with no CUDA in it, which is read for the files that it works
+                       // with
     bool stands_alone; // it has its own compile command, so it never waits for an includer
     const char *hint;  // a likely cause, should it not compile
+    Strings products;  // the build's targets that it is compiled for, where a database tells
     Strings guessed;   // the include folders that were added to its job
 
     bool settled; // the result is known
@@ -30,10 +33,12 @@ typedef struct {
     Includers includers;
     Targets targets; // those asked for are in order of path
     Map by_path;
-    Strings headers;               // met while walking; they may link a target to its includer
-    Strings excluded;              // named, but excluded by the configuration
-    Map toolkits;                  // by compiler
-    const char *toolkit;           // for every other compiler
+    Targets host_files;  // met while walking and left out, since they have nothing to do with CUDA
+    bool is_linked;      // its files in C and C++ are compiled first, and checked together
+    Strings headers;     // met while walking; they may link a target to its includer
+    Strings excluded;    // named, but excluded by the configuration
+    Map toolkits;        // by compiler
+    const char *toolkit; // for every other compiler
     Map torch_setups, ninja_files; // by folder, what torch.c and ninja.c have found
 } Plan;
 
@@ -44,6 +49,8 @@ Target *plan_add_fault(Plan *plan, const char *path, const char *reason);
 
 // Adds a file that was not asked for, or returns the target that it has already.
 Target *plan_add_includer(Plan *plan, const char *path);
+
+void plan_add_companion(Plan *plan, Target *host_file);
 
 void target_fail(Target *target, FileStatus status, const char *reason);
 

@@ -2,9 +2,7 @@
 #include "project/pool.h"
 
 #include "base/process.h"
-#include "project/check.h"
 #include "project/child.h"
-#include "project/result_cache.h"
 
 #include <errno.h>
 #include <math.h>
@@ -22,14 +20,13 @@ enum {
 };
 
 typedef struct {
-    const Settings *settings;
+    const Task *task;
     Target *target; // NULL while the worker is idle
     Child child;
     Arena *scratch;
     double watched; // when it was last looked at
     double spent;   // its processor time then
     double stalled; // for how long it has been seen to use none
-    Digest key;     // of its result in the cache
 } Worker;
 
 static bool work(int descriptor, const void *context) {
@@ -39,10 +36,7 @@ static bool work(int descriptor, const void *context) {
         stack.rlim_cur = stack.rlim_max < STACK_BYTES ? stack.rlim_max : STACK_BYTES;
         setrlimit(RLIMIT_STACK, &stack);
     }
-    int64_t started = inputs_now();
-    Result result = check_job(worker->scratch, worker->settings, &worker->target->job,
-                              &worker->target->config->analysis);
-    result_cache_save(worker->scratch, worker->settings, worker->key, &result, started);
+    Result result = worker->task->perform(worker->task->context, worker->scratch, worker->target);
     Builder bytes = result_encode(worker->scratch, &result);
     return write_all(descriptor, bytes.items, bytes.count);
 }
@@ -52,13 +46,11 @@ static void release(Worker *worker) {
     worker->target = NULL;
 }
 
-static void start(Plan *plan, ResultCache *cache, Worker *worker, Target *target) {
-    Digest key = result_cache_key(cache, &target->job, &target->config->analysis);
-    target->settled = result_cache_find(cache, key, plan->arena, &target->result);
+static void start(Plan *plan, const Task *task, Worker *worker, Target *target) {
+    target->settled = task->recall(task->context, target);
     if (target->settled)
         return;
-    *worker = (Worker){plan->settings, target, .scratch = arena_create(), .watched = seconds_now(),
-                       .key = key};
+    *worker = (Worker){task, target, .scratch = arena_create(), .watched = seconds_now()};
     if (child_start(&worker->child, work, worker))
         return;
     target_fail(
@@ -141,13 +133,12 @@ static size_t attend(Plan *plan, Worker *workers, struct pollfd *watched, size_t
     return busy;
 }
 
-void pool_run(Plan *plan, const Targets *targets) {
+void pool_run(Plan *plan, const Targets *targets, const Task *task) {
     size_t count = (size_t)plan->settings->jobs;
     count = count < targets->count ? count : targets->count;
     Worker *workers = NEW_ARRAY(plan->arena, Worker, count);
     struct pollfd *watched = NEW_ARRAY(plan->arena, struct pollfd, count);
     bool progress = plan->settings->progress && targets->count > 1;
-    ResultCache cache = result_cache_open(plan->arena, plan->settings);
     size_t next = 0;
     do {
         for (size_t index = 0; index < count && next < targets->count;) {
@@ -155,9 +146,9 @@ void pool_run(Plan *plan, const Targets *targets) {
                 index++;
                 continue;
             }
-            start(plan, &cache, &workers[index], targets->items[next++]);
+            start(plan, task, &workers[index], targets->items[next++]);
             if (progress && workers[index].target)
-                fprintf(stderr, "\rchecking file %zu of %zu", next, targets->count);
+                fprintf(stderr, "\r%s file %zu of %zu", task->activity, next, targets->count);
         }
     } while (attend(plan, workers, watched, count) || next < targets->count);
     if (progress)

@@ -4,4 +4,12 @@
 
 #include "project/plan.h"
 
-void pool_run(Plan *plan, const Targets *targets);
+// What is to be done for each target.
+typedef struct {
+    const char *activity; // for the line of progress: "checking"
+    void *context;
+    bool (*recall)(void *context, Target *target); // sets the result if that needs no worker
+    Result (*perform)(void *context, Arena *arena, const Target *target); // runs in the worker
+} Task;
+
+void pool_run(Plan *plan, const Targets *targets, const Task *task);

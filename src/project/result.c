@@ -2,7 +2,6 @@
 #include "project/result.h"
 
 #include <string.h>
-#include <xxhash.h>
 
 typedef struct {
     Arena *arena;
@@ -79,6 +78,11 @@ static void code_finding(Codec *codec, Finding *finding) {
     }
     code_strings(codec, &finding->causes);
     code_strings(codec, &finding->explains);
+    Strings files = finding->other_files ? *finding->other_files : (Strings){0};
+    code_strings(codec, &files);
+    if (!codec->output && files.count)
+        finding->other_files = arena_copy(codec->arena, &files, sizeof files);
+    CODE(codec, finding->standing);
     code_string(codec, &finding->fix.title);
     CODE(codec, finding->fix.certain);
     CODE_LENGTH(codec, &finding->fix.edits);
@@ -109,6 +113,18 @@ static void code_coverage(Codec *codec, Coverage *coverage) {
     }
 }
 
+static void code_needs(Codec *codec, Needs *needs) {
+    CODE_LENGTH(codec, &needs->questions);
+    EACH(question, &needs->questions) {
+        CODE(codec, question->kind);
+        CODE(codec, question->name);
+        CODE(codec, question->answered);
+        code_string(codec, &question->asker);
+        code_string(codec, &question->declared_in);
+    }
+    code_strings(codec, &needs->lacking);
+}
+
 static void code_result(Codec *codec, Result *result) {
     CODE(codec, result->status);
     code_string(codec, &result->reason);
@@ -127,11 +143,14 @@ static void code_result(Codec *codec, Result *result) {
     EACH(source, &result->sources) {
         code_string(codec, &source->path);
         CODE(codec, source->hash);
+        CODE(codec, source->size);
     }
-}
-
-uint64_t stamp_hash(Bytes text) {
-    return XXH3_64bits(text.data, text.size);
+    code_needs(codec, &result->needs);
+    result->object.size = code_count(codec, result->object.size);
+    if (!codec->output && result->object.size) // every later worker reads it
+        result->object.data = arena_allocate(arena_shared_part(codec->arena), result->object.size);
+    if (result->object.size)
+        code_bytes(codec, result->object.data, result->object.size);
 }
 
 Builder result_encode(Arena *arena, const Result *result) {

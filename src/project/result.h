@@ -3,13 +3,7 @@
 
 #include "base/finding.h"
 #include "base/text.h"
-#include "ir/ir.h"
-
-// One of the user's files, as it was when it was read.
-typedef struct {
-    const char *path;
-    uint64_t hash;
-} Stamp;
+#include "link/linker.h"
 
 // What checking took, in seconds of processor time; all zero for a result from the cache.
 typedef struct {
@@ -24,14 +18,14 @@ typedef struct {
     const char *missing_header; // if that is the reason
     Findings findings;
     Coverage coverage;
-    VECTOR(Stamp) sources; // the file itself, then the user's headers
-    const char *ir;        // for --dump-ir
+    Stamps sources; // the file itself, then the user's headers
+    const char *ir; // for --dump-ir
+    Bytes object;   // from compiling a linked job, which gives no findings
+    Needs needs;    // from checking an object
     Cost cost;
     Strings absent; // for an editor: the paths where a new file would change it
     Strings inputs; // every path that it depends on; known only in the worker
 } Result;
-
-uint64_t stamp_hash(Bytes text);
 
 Builder result_encode(Arena *arena, const Result *result);
 

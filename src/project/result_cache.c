@@ -65,13 +65,27 @@ static Digest digest_analysis(Digest digest, const AnalysisOptions *analysis) {
     return DIGEST_VALUE(digest, facts);
 }
 
+Digest result_cache_job_digest(const Job *job) {
+    Digest digest = digest_text(digest_text(0, job->path), job->toolkit);
+    digest = digest_build(DIGEST_VALUE(digest, job->language), &job->build);
+    int stage[] = {job->is_linked, job->library_bodies};
+    return DIGEST_VALUE(digest, stage);
+}
+
 Digest result_cache_key(const ResultCache *cache, const Job *job, const AnalysisOptions *analysis) {
     // A Fortran file has no headers to wait for, and may depend on any other file of the run.
     if (!cache->run || job->language == LANGUAGE_FORTRAN)
         return 0;
-    Digest digest = digest_text(digest_text(cache->run, job->path), job->toolkit);
-    digest = digest_build(DIGEST_VALUE(digest, job->language), &job->build);
-    return digest_analysis(digest, analysis) | 1;
+    Digest digest = DIGEST_VALUE(result_cache_job_digest(job), cache->run);
+    return (job->is_linked ? digest : digest_analysis(digest, analysis)) | 1;
+}
+
+Digest result_cache_part_key(const ResultCache *cache, const ProgramPart *part,
+                             const AnalysisOptions *analysis) {
+    return cache->run ? digest_analysis(digest_bytes(cache->run, &part->digest, sizeof(Digest)),
+                                        analysis) |
+                            1
+                      : 0;
 }
 
 bool result_cache_find(ResultCache *cache, Digest key, Arena *arena, Result *result) {

@@ -15,8 +15,14 @@ typedef struct {
 // It looks at each file once, so open it afresh for each run.
 ResultCache result_cache_open(Arena *arena, const Settings *settings);
 
+Digest result_cache_job_digest(const Job *job); // of how it is compiled
+
 // 0 for a result that may not be kept; the next two do nothing with that key.
 Digest result_cache_key(const ResultCache *cache, const Job *job, const AnalysisOptions *analysis);
+
+// For the check of a compiled file, which also stands only while the program agrees with its needs.
+Digest result_cache_part_key(const ResultCache *cache, const ProgramPart *part,
+                             const AnalysisOptions *analysis);
 
 bool result_cache_find(ResultCache *cache, Digest key, Arena *arena, Result *result);
 

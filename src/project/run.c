@@ -4,7 +4,8 @@
 
 #include "base/path.h"
 #include "project/guess.h"
-#include "project/pool.h"
+#include "project/linking.h"
+#include "project/tasks.h"
 #include "project/walk.h"
 
 #include <limits.h>
@@ -179,7 +180,7 @@ static void run_waves(Run *run) {
     for (Targets wave; (wave = next_wave(run->plan)).count;) {
         for (Targets tried = wave; tried.count;
              tried = guess_include_folders(&run->guesser, &tried))
-            pool_run(run->plan, &tried);
+            tasks_read(run->plan, &tried);
         EACH(target, &wave)
             note_reader(run, *target);
         EACH(target, &run->plan->targets)
@@ -192,8 +193,11 @@ void run_plan(Plan *plan) {
     skim_targets(plan);
     if (plan->settings->shard_count)
         keep_shard(plan);
+    linking_prepare(plan);
     add_outside_includers(&run, is_lone_header);
     run_waves(&run);
     add_outside_includers(&run, failed_alone);
     run_waves(&run);
+    if (plan->is_linked)
+        linking_run(plan);
 }

@@ -34,12 +34,15 @@ static cJSON *finding_of(Report *report, const Finding *finding) {
     EACH(note, &finding->notes)
         cJSON_AddItemToArray(
             notes, EXTENDED(place_of(report, note->location), TEXT("message", note->message)));
+    const Strings *names = map_get_pointer(&report->units, finding);
+    cJSON *units = names ? cJSON_CreateStringArray(names->items, (int)names->count) : NULL;
     cJSON *words = OBJECT(
         TEXT("rule", finding->rule), TEXT("category", catalog_find(finding->rule)->category),
         TEXT("severity", severity_name(finding->severity)), TEXT("message", finding->message),
         TEXT("help", finding->help ? finding->help : ""), TEXT("callee", finding->callee));
     return EXTENDED(with_place(report, words, finding->location), MEMBER("notes", notes),
-                    MEMBER("fix", finding->fix.edits.count ? fix_of(report, &finding->fix) : NULL));
+                    MEMBER("fix", finding->fix.edits.count ? fix_of(report, &finding->fix) : NULL),
+                    MEMBER("units", units));
 }
 
 static cJSON *file_of(Report *report, const Target *file) {

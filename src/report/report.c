@@ -11,9 +11,10 @@
 typedef struct {
     Report *report;
     Suppressions suppressions;
-    Map by_place; // a rule and a place -> its fold
-    Map silenced; // by the same keys
-    Map reviewed; // paths
+    Map by_place;  // a rule and a place -> its fold
+    Map silenced;  // by the same keys
+    Map withdrawn; // by the same keys
+    Map reviewed;  // paths
     Folds folds;
 } Merge;
 
@@ -81,24 +82,59 @@ static bool admit(Merge *merge, const Target *target, Finding *finding) {
     const RuleInfo *rule = catalog_find(finding->rule);
     if (!rule || !config_enables(target->config, rule) || !is_wanted(report->plan, target, finding))
         return false;
+    const char *key = key_of(report->arena, finding);
+    if (finding->standing == STANDING_WITHDRAWS)
+        return false;
     finding->severity = config_severity(target->config, rule, finding->severity);
     bool is_silenced = suppressions_silence(&merge->suppressions, finding);
-    if (!tally_upholds(&report->tally, report->arena, finding))
+    if (!tally_upholds(&report->tally, report->arena, finding) ||
+        map_get_string(&merge->withdrawn, key))
         return false;
     if (is_silenced)
-        map_add_string(report->arena, &merge->silenced, key_of(report->arena, finding));
+        map_add_string(report->arena, &merge->silenced, key);
     return !is_silenced;
 }
 
-// Of the findings that several files make at one place, the first of the most severe stands.
+static bool has_read(const Target *target, const char *path) {
+    EACH(source, &target->result.sources)
+        if (text_equal(source->path, path))
+            return true;
+    return false;
+}
+
+// A finding that stands for several tells of the first whose run went through more than one file.
+static void note_units(Report *report, const Finding *kept, const Target *target,
+                       const Finding *made) {
+    if (!made->other_files || map_get_pointer(&report->units, kept))
+        return;
+    Strings *units = NEW(report->arena, Strings);
+    PUSH(report->arena, units, target->name);
+    EACH(path, made->other_files)
+        PUSH(report->arena, units,
+             plan_name(report->plan, path_resolve(report->arena, "/", *path)));
+    map_put_pointer(report->arena, &report->units, kept, units);
+}
+
+// Of the findings that several files make at one place, the first of the most severe stands. Only
+// a file that holds the place can tell whether a fix is right there.
 static void add_fold(Merge *merge, const Target *target, Fold *fold) {
     Arena *arena = merge->report->arena;
     const char *key = key_of(arena, fold->kept);
     Fold *known = map_get_string(&merge->by_place, key);
+    if (!known && fold->kept->standing == STANDING_RAISES)
+        return;
     if (!known || known->kept->severity < fold->kept->severity) {
+        fold->kept->fix.certain &= has_read(target, fold->kept->location.file);
         complete_finding(merge->report, target, fold->kept);
+        if (known && fold->kept->standing == STANDING_RAISES) {
+            fold->kept->fix = known->kept->fix;
+            fold->kept->help = known->kept->help;
+        }
         map_put_pointer(arena, &merge->report->finders, fold->kept, target);
     }
+    note_units(merge->report,
+               known && known->kept->severity >= fold->kept->severity ? known->kept : fold->kept,
+               target, fold->kept);
     if (!known) {
         map_put_string(arena, &merge->by_place, key, fold);
         PUSH(arena, &merge->folds, fold);
@@ -110,14 +146,40 @@ static void add_fold(Merge *merge, const Target *target, Fold *fold) {
         PUSH(arena, &known->folded, *folded);
 }
 
-static void add_findings(Merge *merge, const Target *target, const Findings *findings) {
+typedef struct {
+    const Target *target;
+    Fold *fold;
+} Visitor;
+
+typedef VECTOR(Visitor) Visitors;
+
+// What a file finds in another's code waits in `visitors`, so that the other has the first word.
+static void add_findings(Merge *merge, const Target *target, const Findings *findings,
+                         Visitors *visitors) {
     Findings admitted = {0};
     EACH(finding, findings)
         if (admit(merge, target, *finding))
             PUSH(merge->report->arena, &admitted, *finding);
     Folds folds = folds_of(merge->report->arena, &admitted);
-    EACH(fold, &folds)
-        add_fold(merge, target, *fold);
+    EACH(fold, &folds) {
+        if (visitors && !has_read(target, (*fold)->kept->location.file))
+            PUSH(merge->report->arena, visitors, {target, *fold});
+        else
+            add_fold(merge, target, *fold);
+    }
+}
+
+static void add_all_findings(Merge *merge) {
+    Plan *plan = merge->report->plan;
+    EACH(target, &plan->targets)
+        EACH(finding, &(*target)->result.findings)
+            if ((*finding)->standing == STANDING_WITHDRAWS)
+                map_add_string(plan->arena, &merge->withdrawn, key_of(plan->arena, *finding));
+    Visitors visitors = {0};
+    EACH(target, &plan->targets)
+        add_findings(merge, *target, &(*target)->result.findings, &visitors);
+    EACH(visitor, &visitors)
+        add_fold(merge, visitor->target, visitor->fold);
 }
 
 // A folded finding is mentioned once, and not at all if another file reports it in its own right.
@@ -148,7 +210,7 @@ static void review_comments(Merge *merge, const Target *target) {
         Findings complaints = {0};
         suppressions_review(&merge->suppressions, source->path, (own ? own : target)->config, whole,
                             &complaints);
-        add_findings(merge, target, &complaints);
+        add_findings(merge, target, &complaints, NULL);
     }
 }
 
@@ -164,11 +226,10 @@ static Report *report_create(Plan *plan) {
     *report = (Report){.arena = plan->arena, .plan = plan, .sources = {.plan = plan}};
     report->tally = tally_create(plan);
     Merge merge = {.report = report, .suppressions = {.sources = &report->sources}};
-    EACH(target, &plan->targets) {
-        add_findings(&merge, *target, &(*target)->result.findings);
-        if ((*target)->asked_for)
+    add_all_findings(&merge);
+    EACH(target, &plan->targets)
+        if ((*target)->asked_for && !(*target)->is_companion)
             PUSH(plan->arena, &report->files, *target);
-    }
     EACH(target, &plan->targets)
         review_comments(&merge, *target);
     EACH(fold, &merge.folds)

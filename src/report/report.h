@@ -14,6 +14,7 @@ typedef struct {
     size_t suppressed; // by comments
     size_t baselined;
     Map finders; // a finding -> the target whose check made it
+    Map units;   // a finding -> Strings: the names of the files whose code its run used, if several
     Tally tally;
 } Report;
 

@@ -87,6 +87,7 @@ static void declare_static(Body *body, IrNode *block, CXCursor declaration) {
     *guard = (IrVariable){.name = "",
                           .type = unit->bool_type,
                           .location = body->here,
+                          .link_name = link_name_of_part(variable->link_name, "guard", 0),
                           .space = variable->space,
                           .is_internal = true};
     IrNode *once = emit_statement(body, IR_SCOPE, NULL);

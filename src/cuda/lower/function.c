@@ -198,6 +198,10 @@ static IrFunction *make_function(Lowering *lowering, CXCursor cursor) {
     function->is_main = text_equal(function->name, "main");
     function->is_virtual = clang_CXXMethod_isVirtual(cursor);
     function->is_internal = clang_getCursorLinkage(cursor) != CXLinkage_External;
+    function->is_inline = clang_Cursor_isFunctionInlined(cursor) ||
+                          cursor_exists(clang_getSpecializedCursorTemplate(cursor));
+    if (!function->is_library && !function->is_model)
+        function->link_name = link_name_of_symbol(lowering, cursor);
     function->template_arguments = type_function_arguments(lowering, cursor);
     read_signature(lowering, function, cursor);
     read_attributes(lowering, function, cursor);
@@ -213,10 +217,12 @@ static void attach_device_body(Lowering *lowering, IrFunction *function, CXCurso
     CXCursor definition = from_device ? cursor : device_definition(lowering, cursor);
     if (!cursor_exists(definition))
         return;
-    if (function->on_host)
+    if (function->on_host) {
         function->device_twin = make_function(lowering, definition);
-    else
+        function->device_twin->link_name = 0;
+    } else {
         *(CXCursor *)function->source = definition;
+    }
 }
 
 static IrFunction *shared_function(Lowering *lowering, CXCursor cursor) {

@@ -3,10 +3,7 @@
 #pragma once
 
 #include "cuda/lower/compatibility.h"
-#include "ir/ir.h"
-
-typedef VECTOR(Location) Locations;
-typedef struct Directives Directives;
+#include "ir/wording.h"
 
 // A struct whose methods are models.
 typedef struct {
@@ -197,10 +194,18 @@ void device_compare_launch(Lowering *lowering, CXCursor kernel, Location launch)
 
 IrStatements written_statements(IrUnit *unit, const IrFunction *function);
 IrWording written_wording(IrUnit *unit, Location span);
+Locations written_inactive(IrUnit *unit);
+
+// link_name.c: each gives 0 unless the job is linked
+
+LinkName link_name_of_symbol(Lowering *lowering, CXCursor declaration); // a function or a variable
+LinkName link_name_of_record(Lowering *lowering, const IrType *type, CXCursor definition);
+LinkName link_name_of_part(LinkName whole, const char *name, int64_t position);
 
 // model.c
 
 IrFunction *model_find(IrUnit *unit, const char *scope, const char *member);
+IrModels model_list(IrUnit *unit);
 
 // remark.c
 

@@ -47,3 +47,19 @@ IrFunction *model_find(IrUnit *unit, const char *scope, const char *member) {
     }
     return NULL;
 }
+
+IrModels model_list(IrUnit *unit) {
+    Lowering *lowering = unit->front_end;
+    IrModels models = {0};
+    if (!lowering->models.count)
+        list_models(lowering);
+    EACH(model, &lowering->models) {
+        Cursors methods = cursor_children(lowering->arena, model->record);
+        EACH(method, &methods)
+            if (method->kind == CXCursor_CXXMethod)
+                PUSH(lowering->arena, &models,
+                     {model->scopes, modelled_names(lowering->arena, *method),
+                      function_of(lowering, *method)});
+    }
+    return models;
+}

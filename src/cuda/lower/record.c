@@ -38,6 +38,11 @@ const RecordMembers *record_members(Lowering *lowering, IrType *type) {
             EACH(cursor, &parts[part])
                 PUSH(lowering->arena, &record->members,
                      make_member(lowering, record->type, *cursor));
+        EACH(member, &record->members) {
+            IrField *field = member->field;
+            field->link_name = link_name_of_part(
+                type->link_name, field->is_base ? field->type->name : field->name, field->offset);
+        }
     }
     return &record->members;
 }

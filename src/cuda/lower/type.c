@@ -127,6 +127,7 @@ static IrType *named_type(Lowering *lowering, IrTypeKind kind, CXType source) {
         type->is_library = !span_source(lowering, declaration);
         type->is_union = declaration.kind == CXCursor_UnionDecl;
         type->is_closure = is_closure(cursor_name(lowering->arena, declaration));
+        type->link_name = link_name_of_record(lowering, type, declaration);
     }
     return type;
 }

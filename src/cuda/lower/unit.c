@@ -152,6 +152,13 @@ static bool is_constructor_function(Lowering *lowering, CXCursor function) {
     return false;
 }
 
+// Whether other files may use a variable that this one defines. A header's are used by name.
+static bool is_exported(Lowering *lowering, CXCursor variable) {
+    return span_source(lowering, variable) == lowering->unit->sources.items &&
+           clang_Cursor_hasVarDeclExternalStorage(variable) != 1 &&
+           link_name_of_symbol(lowering, variable);
+}
+
 // Arrays are left out: they are mostly tables, and may be huge.
 static void list_startup(Survey *survey) {
     Lowering *lowering = survey->lowering;
@@ -172,6 +179,8 @@ void lower_unit(IrUnit *unit, CXTranslationUnit host, CXTranslationUnit device) 
     unit->lower_body = body_lower;
     unit->list_methods = record_list_methods;
     unit->find_model = unit->job->language == LANGUAGE_C ? NULL : model_find;
+    unit->list_models = unit->find_model ? model_list : NULL;
+    unit->list_inactive = written_inactive;
     unit->list_statements = written_statements;
     unit->read_wording = written_wording;
     debug_checks_find(lowering);
@@ -188,9 +197,12 @@ void lower_unit(IrUnit *unit, CXTranslationUnit host, CXTranslationUnit device) 
     inactive_note_kernels(lowering);
     // Lowering a variable adds it to the unit's statics.
     EACH(variable, &survey.variables)
-        if (!cursor_is_in_template(*variable) && clang_visitChildren(*variable, find_code, NULL))
+        if (!cursor_is_in_template(*variable) &&
+            (is_exported(lowering, *variable) || clang_visitChildren(*variable, find_code, NULL)))
             variable_static(lowering, *variable);
+    bool may_have_main = unit->job->is_linked;
     EACH(function, &unit->functions)
-        if ((*function)->is_main)
-            list_startup(&survey);
+        may_have_main |= (*function)->is_main;
+    if (may_have_main)
+        list_startup(&survey);
 }

@@ -17,8 +17,8 @@ static void find_builtins(const IrNode *node, void *context) {
         search->reads[node->builtin] = true;
     if (node->kind != IR_FUNCTION || map_get_pointer(&search->visited, node->function))
         return;
-    IrFunction *function = node->function;
-    map_put_pointer(search->engine->arena, &search->visited, function, function);
+    map_put_pointer(search->engine->arena, &search->visited, node->function, node);
+    IrFunction *function = ir_definition(search->engine->unit, node->function);
     search->reads[BUILTIN_THREAD_INDEX] |=
         text_starts_with(function->name, "cooperative_groups::") ||
         text_starts_with(function->name, "cub::");

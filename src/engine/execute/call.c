@@ -6,7 +6,10 @@
 
 Value function_address(Engine *engine, IrFunction *function) {
     bool on_host = is_host_code(engine) && !function->is_kernel;
-    const void *key[] = {function, on_host ? function : NULL};
+    // Each file has its own copy of a kernel template's instance, and they are one kernel.
+    function = ir_definition(engine->unit, function);
+    bool is_named = function->is_kernel && function->link_name;
+    const uint64_t key[] = {is_named ? function->link_name : (uintptr_t)function, on_host};
     Term address = map_get(&engine->world->functions, key, sizeof key);
     if (!address) {
         if (on_host)
@@ -47,9 +50,9 @@ void set_dynamic_type(Engine *engine, Term address, IrType *type, Site site) {
 
 static bool overrides(const IrFunction *method, const IrFunction *base) {
     EACH(overridden, &method->overrides)
-        if (*overridden == base)
+        if (ir_same_function(*overridden, base))
             return true;
-    return method == base;
+    return ir_same_function(method, base);
 }
 
 // The method that a virtual call runs, or NULL if the object's type is not known.
@@ -131,7 +134,8 @@ static void note_entry(Engine *engine, IrFunction *function) {
     Map *entered = &engine->world->analysis->entered;
     const uintptr_t key[] = {(uintptr_t)function->location.file, function->location.offset};
     map_put_pointer(engine->unit->arena, entered, function, function);
-    map_put(engine->unit->arena, entered, key, sizeof key, function);
+    if (!function->foreign)
+        map_put(engine->unit->arena, entered, key, sizeof key, function);
 }
 
 IrFunction *version_to_run(const Engine *engine, IrFunction *function) {
@@ -141,8 +145,11 @@ IrFunction *version_to_run(const Engine *engine, IrFunction *function) {
 void call_body(Engine *engine, Call *call) {
     IrFunction *function = version_to_run(engine, call->function);
     const IrNode *body = ir_body(engine->unit, function);
-    if (!engine->muted && !was_entered(engine->world->analysis, call->function))
+    // What another file calls back has that file's budget, and so gets a run of its own too.
+    if (!engine->muted && !was_entered(engine->world->analysis, call->function) &&
+        (function->foreign || !engine->world->is_abroad))
         note_entry(engine, call->function);
+    Excursion excursion = excursion_begin(engine, function);
     if (!engine->muted || engine->launch)
         map_put_pointer(engine->arena, &engine->run->entered, function, function);
     Frame *caller = engine->run->frame;
@@ -185,6 +192,7 @@ void call_body(Engine *engine, Call *call) {
         if (!variable_is_register(*parameter))
             variable_end(engine, *parameter);
     engine->run->frame = frame.caller;
+    excursion_end(engine, excursion);
     if (engine->world->notable_calls != notable_calls)
         map_put_pointer(engine->unit->arena, &engine->world->analysis->notable, function, function);
 }
@@ -197,6 +205,8 @@ static void perform(Engine *engine, Call *call) {
 void engine_call(Engine *engine, Call *call) {
     if (!state_is_live(&engine->state))
         return;
+    if (!call->is_unresolved)
+        call->function = ir_definition(engine->unit, call->function);
     const IrFunction *function = call->function;
     // No rule sees the calls that make up a model, and no budget skips them.
     if (function->is_model) {

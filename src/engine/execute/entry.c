@@ -31,6 +31,7 @@ static Engine *engine_create(Driver *driver, IrFunction *entry) {
                        .unit = driver->unit,
                        .options = driver->options,
                        .entry = entry,
+                       .other_files = NEW(driver->unit->arena, Strings),
                        .regions = &world->regions,
                        .run = run,
                        .world = world};
@@ -57,7 +58,7 @@ static void call_from_outside(Engine *engine, IrFunction *function) {
 
 static bool is_waiting(Driver *driver, IrFunction *function) {
     return (function->is_kernel || !function->on_device) && !function->is_imported &&
-           !was_entered(&driver->analysis, function) &&
+           !function->foreign && !was_entered(&driver->analysis, function) &&
            !map_get_pointer(&driver->started, function) && ir_body(driver->unit, function);
 }
 

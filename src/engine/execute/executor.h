@@ -56,6 +56,19 @@ bool was_entered(const Analysis *analysis, const IrFunction *function);
 bool was_entered_at(const Analysis *analysis, Location definition);     // in any instantiation
 IrFunction *version_to_run(const Engine *engine, IrFunction *function); // on the running side
 
+// linked.c
+
+// The budgets of the unit's own code, while that of another file runs.
+typedef struct {
+    bool is_open;
+    int64_t steps_left, kernel_steps_left;
+    int64_t allowance; // what the other file's code was given of each
+} Excursion;
+
+bool may_follow_abroad(const Engine *engine); // whether host code of another file may be entered
+Excursion excursion_begin(Engine *engine, const IrFunction *function); // around every body
+void excursion_end(Engine *engine, Excursion excursion);
+
 // unfollowed.c
 bool can_enter(Engine *engine, Call *call); // records the gap if it cannot
 void call_unfollowed(Engine *engine, Call *call);

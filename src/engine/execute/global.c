@@ -9,7 +9,7 @@ typedef struct {
     const IrNode *root;   // the initializer being searched, which may set its own variable
     const IrNode *loaded; // the address under the last load
     VECTOR(const IrNode *) pending;
-    bool is_done;
+    bool crosses_files, is_done;
 } ChangedGlobals;
 
 static void find_change(const IrNode *node, void *context) {
@@ -22,7 +22,10 @@ static void find_change(const IrNode *node, void *context) {
         map_put_pointer(arena, &search->changed, node->variable, node);
     } else if (node->kind == IR_FUNCTION && !map_get_pointer(&search->visited, node->function)) {
         map_put_pointer(arena, &search->visited, node->function, node);
-        PUSH(arena, &search->pending, ir_body(search->unit, node->function));
+        PUSH(arena, &search->pending,
+             ir_body(search->unit, search->crosses_files
+                                       ? ir_definition(search->unit, node->function)
+                                       : node->function));
     }
 }
 
@@ -39,6 +42,7 @@ static bool is_changed_at_startup(Engine *engine, const IrVariable *variable) {
     static const char key;
     ChangedGlobals *search = unit_attachment(engine, &key, sizeof(ChangedGlobals));
     IrUnit *unit = search->unit = engine->unit;
+    search->crosses_files = true;
     if (!search->is_done)
         EACH(code, &unit->startup)
             PUSH(unit->arena, &search->pending, *code);

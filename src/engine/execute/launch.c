@@ -268,7 +268,7 @@ static void assume_any_effect(Engine *engine, const Launch *launch) {
 static const Outcome *run_or_recall(Engine *engine, Launch *launch, void (*body)(Engine *, void *),
                                     void *context) {
     TermList key = inputs_of(engine, launch);
-    bool is_owed = !engine->muted && is_new_kind(engine, launch, &key);
+    bool is_owed = !engine->muted && !engine->world->is_abroad && is_new_kind(engine, launch, &key);
     Term facts = relevant_facts(engine, &key);
     PUSH(engine->arena, &key, facts);
     if (!body)
@@ -287,7 +287,8 @@ static const Outcome *run_or_recall(Engine *engine, Launch *launch, void (*body)
         return known;
     }
     int64_t *spent = steps_spent(engine, launch->kernel);
-    bool may_repeat = !engine->muted && *spent > 0 && *spent < ONE_KERNEL_STEPS;
+    bool may_repeat =
+        !engine->muted && !engine->world->is_abroad && *spent > 0 && *spent < ONE_KERNEL_STEPS;
     int64_t steps_left = engine->world->kernel_steps_left;
     if (steps_left <= 0 && !is_owed && !may_repeat)
         return NULL;
@@ -337,6 +338,8 @@ void engine_launch(Engine *engine, Launch *given, void (*body)(Engine *, void *)
     }
     // Rules and models may keep what they are shown.
     Launch *launch = arena_copy(engine->arena, given, sizeof *given);
+    if (launch->kernel)
+        launch->kernel = ir_definition(engine->unit, launch->kernel);
     apply_declared_shape(engine, launch);
     for (int axis = 0; axis < 3; axis++) {
         fill_in(engine, &launch->grid[axis], (Range){1, INT32_MAX}, "gridDim");

@@ -60,7 +60,9 @@ void engine_call_unknown(Engine *engine, Call *call) {
 
 void engine_call_unseen(Engine *engine, Call *call) {
     engine_call_unknown(engine, call);
-    memory_expose_globals(engine, !call->function || ir_body(engine->unit, call->function));
+    IrFunction *function = call->function;
+    memory_expose_globals(engine,
+                          !function || (!function->foreign && ir_body(engine->unit, function)));
     if (engine->launch)
         engine->world->analysis->models->unseen_on_device(engine, call);
     else
@@ -84,6 +86,10 @@ static void record_missing_body(const Engine *engine, const Call *call) {
     if (!call->function || call->is_unresolved)
         record_gap(engine, GAP_NO_BODY, call->site, NULL,
                    "CUDA memory is given to a function that is chosen at run time");
+    else if (call->function->foreign)
+        record_gap(engine, GAP_PRECISION, call->site, NULL,
+                   "'%s' is checked in its own file, and not with the arguments of this call",
+                   call->function->name);
     else
         record_gap(engine, GAP_NO_BODY, call->site,
                    "describe it under \"models\" in .cudalint.json",
@@ -168,7 +174,9 @@ static bool unrolls_recursion(Engine *engine, Call *call, const IrFunction *func
 
 bool can_enter(Engine *engine, Call *call) {
     IrFunction *function = version_to_run(engine, call->function);
-    if (call->is_unresolved || function->is_kernel || !ir_body(engine->unit, function)) {
+    bool is_too_far = function->foreign && !engine->launch && !may_follow_abroad(engine);
+    if (call->is_unresolved || function->is_kernel || is_too_far ||
+        !ir_body(engine->unit, function)) {
         record_missing_body(engine, call);
         return false;
     }
@@ -193,7 +201,7 @@ void call_unfollowed(Engine *engine, Call *call) {
         record_missing_body(engine, call);
     if (is_plain_host_code(engine, call)) {
         engine_call_unknown(engine, call);
-        memory_expose_globals(engine, true);
+        memory_expose_globals(engine, !call->function->foreign);
         // The function may have given a definite answer before, so no finding may rest on this one.
         if (call->function->return_type->kind == TYPE_BOOL) {
             call->result = value_unknown(engine, call->function->return_type, call->function->name);

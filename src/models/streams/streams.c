@@ -114,7 +114,7 @@ Lanes streams_lanes(const Engine *engine, Term handle) {
         return lane_alone(term_is(handle, LEGACY_HANDLE) ? legacy_lane(streams_device(engine))
                                                          : PER_THREAD_LANE);
     bool is_per_thread =
-        streams_of(engine)->is_per_thread || engine->unit->job->build.per_thread_stream;
+        streams_of(engine)->is_per_thread || running_job(engine)->build.per_thread_stream;
     Targets targets;
     pointer_targets(engine, handle, &targets);
     Lanes lanes = {.count = targets.count};

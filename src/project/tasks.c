@@ -1,0 +1,56 @@
+// Looks for a result in the cache, and otherwise has a worker make it and keep it there.
+#include "project/tasks.h"
+
+#include "project/check.h"
+#include "project/pool.h"
+#include "project/result_cache.h"
+
+typedef struct {
+    Plan *plan;
+    const Program *program;
+    ResultCache cache;
+    Digest key; // of the target that was last looked for, which a worker inherits
+} Work;
+
+static bool recall_job(void *context, Target *target) {
+    Work *work = context;
+    work->key = result_cache_key(&work->cache, &target->job, &target->config->analysis);
+    return result_cache_find(&work->cache, work->key, work->plan->arena, &target->result);
+}
+
+static Result perform_job(void *context, Arena *arena, const Target *target) {
+    const Work *work = context;
+    const Settings *settings = work->plan->settings;
+    int64_t started = inputs_now();
+    Result result = check_job(arena, settings, &target->job, &target->config->analysis);
+    result_cache_save(arena, settings, work->key, &result, started);
+    return result;
+}
+
+void tasks_read(Plan *plan, const Targets *targets) {
+    Work work = {.plan = plan, .cache = result_cache_open(plan->arena, plan->settings)};
+    pool_run(plan, targets,
+             &(Task){plan->is_linked ? "reading" : "checking", &work, recall_job, perform_job});
+}
+
+static bool recall_part(void *context, Target *target) {
+    Work *work = context;
+    const ProgramPart *part = map_get_string(&work->program->by_path, target->path);
+    work->key = result_cache_part_key(&work->cache, part, &target->config->analysis);
+    return result_cache_find(&work->cache, work->key, work->plan->arena, &target->result) &&
+           program_agrees(work->program, part, &target->result.needs.questions);
+}
+
+static Result perform_part(void *context, Arena *arena, const Target *target) {
+    const Work *work = context;
+    const Settings *settings = work->plan->settings;
+    const ProgramPart *part = map_get_string(&work->program->by_path, target->path);
+    Result result = check_part(arena, settings, work->program, part, &target->config->analysis);
+    result_cache_save(arena, settings, work->key, &result, inputs_now());
+    return result;
+}
+
+void tasks_check_parts(Plan *plan, const Program *program, const Targets *targets) {
+    Work work = {plan, program, .cache = result_cache_open(plan->arena, plan->settings)};
+    pool_run(plan, targets, &(Task){"checking", &work, recall_part, perform_part});
+}

@@ -1,0 +1,183 @@
+// A run of several files must see what it would see if they were one, and no more.
+#include "base/text.h"
+#include "tests/support/project.h"
+#include "tests/support/suite.h"
+
+#define CHECKED "if (cudaGetLastError()) abort();"
+#define FILL_ON_DEVICE                                                                             \
+    "__global__ void fill(float *cells) { cells[0] = 1; }\n"                                       \
+    "void start(float *cells) { fill<<<1, 1>>>(cells); " CHECKED " }\n"
+#define FILL_ON_HOST "void start(float *cells) { cells[0] = 1; }\n"
+#define GIVES_HOST_MEMORY "void start(float *);\nint main() { float cells[1]; start(cells); }\n"
+#define AT_THE_LAUNCH ":2:43 error " BUG_RULE "\n"
+
+static cJSON *report_of(const Scratch *scratch, const char *arguments) {
+    const char *command = arena_format(scratch->arena, "cudalint --format json %s", arguments);
+    return cJSON_Parse(project_shell(scratch, command).output.data);
+}
+
+START_TEST(a_host_file_without_cuda_leads_to_a_kernel) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "fill.cu", FILL_ON_DEVICE);
+    scratch_write(&scratch, "main.cpp", GIVES_HOST_MEMORY);
+    scratch_write(&scratch, "unrelated.cpp", "#error this is never parsed\n");
+    Lint lint = LINT(&scratch, ".");
+    ck_assert_str_eq(lint.findings, "fill.cu" AT_THE_LAUNCH);
+    ck_assert_str_eq(lint.files, "fill.cu analyzed\n");
+    ck_assert_str_eq(LINT(&scratch, "fill.cu").findings, "");
+
+    cJSON *report = report_of(&scratch, "");
+    ck_assert_str_eq(json_at(report, "findings 0 units 0")->valuestring, "main.cpp");
+    ck_assert_str_eq(json_at(report, "findings 0 units 1")->valuestring, "fill.cu");
+    ck_assert_str_eq(json_at(report, "findings 0 notes 1 file")->valuestring, "main.cpp");
+    ck_assert_int_eq(json_at(report, "coverage kernels")->valueint, 1);
+    ck_assert_int_eq(json_at(report, "coverage checked")->valueint, 1);
+    cJSON_Delete(report);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+#define ON_DEVICE "float *cells; if (cudaMalloc((void **)&cells, 4)) abort(); "
+
+// In each, main.cu has one finding, and only with the other file.
+static const struct {
+    const char *header, *name, *other, *main, *rule;
+} pairs[] = {
+    {"extern \"C\" float *make(void);", "make.c",
+     "#include <cuda_runtime.h>\n#include <stdlib.h>\n"
+     "float *make(void) { " ON_DEVICE "return cells; }",
+     "int main() { return *make(); }", "device-pointer-on-host"},
+    {"extern float *grid; void make();", "make.cu",
+     "#include \"shared.h\"\nfloat *grid; void make() { " ON_DEVICE "grid = cells; }",
+     "int main() { make(); return *grid; }", "device-pointer-on-host"},
+    {"extern const int width;", "width.cu", "#include \"shared.h\"\nconst int width = 2048;",
+     "__global__ void idle() {}\nint main() { idle<<<1, width>>>(); " CHECKED " }",
+     "invalid-launch-shape"},
+    {"struct Base { virtual float *get() = 0; }; Base *make();", "make.cu",
+     "#include \"shared.h\"\n"
+     "namespace { struct Own : Base { float *get() { " ON_DEVICE "return cells; } }; }\n"
+     "Base *make() { return new Own; }",
+     "int main() { return *make()->get(); }", "device-pointer-on-host"},
+    {"struct Grid { Grid(); float *data; };", "grid.cu",
+     "#include \"shared.h\"\nGrid::Grid() { " ON_DEVICE "data = cells; }",
+     "#include <memory>\nint main() { return *std::make_unique<Grid>()->data; }",
+     "device-pointer-on-host"},
+    {"template <class T> T *make();", "make.cu",
+     "template <class T> T *make() { " ON_DEVICE "return cells; }\ntemplate float *make<float>();",
+     "int main() { return *make<float>(); }", "device-pointer-on-host"},
+    {"inline float *&slot() { static float one, *kept = &one; return kept; } void make();",
+     "make.cu", "#include \"shared.h\"\nvoid make() { " ON_DEVICE "slot() = cells; }",
+     "int main() { make(); return *slot(); }", "device-pointer-on-host"},
+    {"__device__ int place();", "place.cu", "__device__ int place() { return threadIdx.x + 1; }",
+     "__global__ void fill(float *cells) { cells[place()] = 1; }\n"
+     "int main() { " ON_DEVICE "fill<<<1, 1>>>(cells); " CHECKED " }",
+     "out-of-bounds"},
+};
+
+START_TEST(definitions_of_every_kind_are_followed) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "shared.h", pairs[_i].header);
+    scratch_write(&scratch, pairs[_i].name, pairs[_i].other);
+    scratch_write(&scratch, "main.cu",
+                  arena_format(scratch.arena, "#include \"shared.h\"\n%s\n", pairs[_i].main));
+    const char *found = LINT(&scratch, ".").findings;
+    ASSERT_CONTAINS(found, "main.cu:");
+    ASSERT_CONTAINS(found, pairs[_i].rule);
+    ck_assert_ptr_eq(strchr(found, '\n'), strrchr(found, '\n'));
+    ck_assert_str_eq(LINT(&scratch, "main.cu").findings, "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_global_that_another_file_sets_before_main_is_unknown) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "width.cu", "int width = 2048;\nint narrow() { return width = 32; }\n");
+    scratch_write(&scratch, "main.cu",
+                  "extern int width;\n__global__ void idle() {}\n"
+                  "int main() { idle<<<1, width>>>(); " CHECKED " }\n");
+    ASSERT_CONTAINS(LINT(&scratch, ".").findings, "invalid-launch-shape");
+    scratch_write(&scratch, "early.cu", "int narrow();\nstatic int done = narrow();\n");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_caller_in_another_file_settles_an_unchecked_launch) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "idle.cu",
+                  "__global__ void idle() {}\nvoid start(float *) { idle<<<1, 1>>>(); }\n");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "idle.cu:2:23 note unchecked-launch\n");
+    scratch_write(&scratch, "main.cu", GIVES_HOST_MEMORY);
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "idle.cu:2:23 warning unchecked-launch\n");
+    scratch_write(&scratch, "main.cu",
+                  "void start(float *);\nint main() { start(0); " CHECKED " }");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_broken_file_costs_only_its_own_definitions) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "fill.cu", FILL_ON_DEVICE);
+    scratch_write(&scratch, "broken.cu", "void prepare() { nonsense; }\n");
+    scratch_write(&scratch, "main.cu",
+                  "void start(float *), prepare();\n"
+                  "int main() { float cells[1]; prepare(); start(cells); }\n");
+    Lint lint = LINT(&scratch, ".");
+    ck_assert_str_eq(lint.findings, "fill.cu" AT_THE_LAUNCH);
+    ck_assert_str_eq(lint.files, "broken.cu partial\nfill.cu analyzed\nmain.cu analyzed\n");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(programs_in_one_tree_are_kept_apart) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "device/main.cu", GIVES_HOST_MEMORY);
+    scratch_write(&scratch, "device/parts/start.cu", FILL_ON_DEVICE);
+    scratch_write(&scratch, "host/main.cu", GIVES_HOST_MEMORY);
+    scratch_write(&scratch, "host/start.cu", FILL_ON_HOST);
+    cJSON *report = report_of(&scratch, "");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(report, "findings")), 1);
+    ck_assert_str_eq(json_at(report, "findings 0 units 0")->valuestring, "device/main.cu");
+    cJSON_Delete(report);
+
+    // The only definition is another program's.
+    scratch_write(&scratch, "device/main.cu", "int main() {}\n");
+    scratch_write(&scratch, "host/start.cu", "");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+static const char *entry(const Scratch *scratch, const char *target, const char *file) {
+    return arena_format(scratch->arena,
+                        "{\"directory\": \"%s\", \"file\": \"%s\", "
+                        "\"command\": \"nvcc -c %s -o CMakeFiles/%s.dir/%s.o\"}",
+                        scratch->folder, file, file, target, file);
+}
+
+START_TEST(the_builds_targets_choose_between_equals) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "main.cu", GIVES_HOST_MEMORY);
+    scratch_write(&scratch, "device.cu", FILL_ON_DEVICE);
+    scratch_write(&scratch, "host.cu", FILL_ON_HOST);
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "");
+    scratch_write(&scratch, "compile_commands.json",
+                  arena_format(scratch.arena, "[%s, %s, %s]",
+                               entry(&scratch, _i ? "fast" : "slow", "main.cu"),
+                               entry(&scratch, "fast", "device.cu"),
+                               entry(&scratch, "slow", "host.cu")));
+    ck_assert_str_eq(LINT(&scratch, ".").findings, _i ? "device.cu" AT_THE_LAUNCH : "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_host_file_without_cuda_leads_to_a_kernel);
+    tcase_add_loop_test(tests, definitions_of_every_kind_are_followed, 0, COUNT_OF(pairs));
+    tcase_add_test(tests, a_global_that_another_file_sets_before_main_is_unknown);
+    tcase_add_test(tests, a_caller_in_another_file_settles_an_unchecked_launch);
+    tcase_add_test(tests, a_broken_file_costs_only_its_own_definitions);
+    tcase_add_test(tests, programs_in_one_tree_are_kept_apart);
+    tcase_add_loop_test(tests, the_builds_targets_choose_between_equals, 0, 2);
+}
