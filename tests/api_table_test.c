@@ -39,7 +39,7 @@ static const char *const exceptions[] = {
     // They are given a function that may run at any time, which is what having no row means.
     "cudaDeviceRegisterAsyncNotification cudaUserObjectCreate",
     // Their buffers are hidden in packs of attributes, so they count as waiting for every stream.
-    "cudnnBackend* cudnn*FusedOps*",
+    "cudnnBackend@(GetAttribute|*CudaGraph|Initialize) cudnn*FusedOps*",
 };
 
 typedef struct {

@@ -54,6 +54,55 @@ static void check_equal(Check *check, const Call *call, const Effect *effect) {
     add_help(check, finding, "make the descriptors or the plan agree with this call");
 }
 
+static void check_required(Check *check, const Call *call, const Effect *effect) {
+    const Engine *engine = check->engine;
+    Term condition = operand_of(check, call, effect, 0).value.term;
+    if (condition && state_decide(engine, term_truth(engine->terms, condition)) == NEVER)
+        note_callers(check,
+                     report(check, call->site.location, "%s fails, because %s",
+                            describe_call(engine, call), effect->operands[1].text),
+                     call->site);
+}
+
+// A program may make such a call on any memory and shrug off its failure, so this is a warning.
+static void check_allocator(Check *check, const Call *call, const Effect *effect) {
+    const Engine *engine = check->engine;
+    Argument pointer = operand_of(check, call, effect, 0);
+    const Region *region = pointer_region(engine, pointer.value.term, NULL);
+    if (!region || region->kind != REGION_ALLOCATION || region->space == SPACE_UNKNOWN ||
+        !region->allocator || !name_matches(region->allocator, effect->operands[1].text))
+        return;
+    Finding *finding = report(check, call->site.location, "%s needs %s, and %s comes from '%s'",
+                              describe_call(engine, call), effect->operands[2].text,
+                              describe_memory(engine, pointer.node, region), region->allocator);
+    finding->severity = SEVERITY_WARNING;
+    note_region(check, finding, region);
+    note_callers(check, finding, call->site);
+}
+
+// The first bytes of a wider zero are zero too.
+static void check_factor(Check *check, const Call *call, const Effect *effect) {
+    const Engine *engine = check->engine;
+    Operand address = operand_evaluate(engine, call, &effect->operands[0]);
+    Term bytes = operand_of(check, call, effect, 1).value.term;
+    const Region *region = pointer_region(engine, address.argument.value.term, NULL);
+    const IrType *type = region && region->variable ? region->variable->type : NULL;
+    if (!type || region->kind != REGION_VARIABLE || !term_is_constant(bytes) ||
+        (type->kind != TYPE_FLOAT && !text_equal(type->name, "__half")) ||
+        type->size == bytes->value ||
+        (type->size > bytes->value &&
+         (type->kind != TYPE_FLOAT ||
+          term_is(operand_is_nonzero(engine, address).argument.value.term, 0))))
+        return;
+    Finding *finding =
+        report(check, call->site.location, "%s reads a factor of %s bytes from %s, which is a '%s'",
+               describe_call(engine, call), describe_term(engine, bytes),
+               describe_region(engine, region), type->spelling);
+    note_region(check, finding, region);
+    note_callers(check, finding, call->site);
+    add_help(check, finding, "nothing converts it: give it the type that the call computes in");
+}
+
 // Whether two ranges are sure to share a byte. One of unknown size counts as its first byte.
 static bool ranges_overlap(const Engine *engine, Term first, Term first_bytes, Term second,
                            Term second_bytes) {
@@ -107,6 +156,12 @@ static void on_call(Check *check, const Call *call) {
             check_even(check, call, operand_of(check, call, effect, 0).value.term);
         else if (effect->verb == VERB_EQUAL)
             check_equal(check, call, effect);
+        else if (effect->verb == VERB_REQUIRE)
+            check_required(check, call, effect);
+        else if (effect->verb == VERB_NOT_FROM)
+            check_allocator(check, call, effect);
+        else if (effect->verb == VERB_FACTOR)
+            check_factor(check, call, effect);
         else if (effect->verb == VERB_DISJOINT)
             check_disjoint(check, call, effect);
         else if (effect->verb == VERB_AT_LEAST)

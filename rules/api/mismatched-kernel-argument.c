@@ -93,10 +93,27 @@ static bool check_length(Check *check, const Launch *launch, int64_t entry_size)
     return false;
 }
 
+// Whatever a kernel's parameters are, the host reads the first through its entry.
+static void check_unknown_kernel(Check *check, const Launch *launch, const IrType *entry) {
+    const Engine *engine = check->engine;
+    const Region *region =
+        pointer_region(engine, memory_peek(engine, launch->addresses, entry).term, NULL);
+    if (!region || region->kind != REGION_ALLOCATION || !space_is_device_only(region->space))
+        return;
+    Finding *finding =
+        report(check, launch->site.location,
+               "the host reads argument 1 through its entry, which points to device memory");
+    note_region(check, finding, region);
+    note_callers(check, finding, launch->site);
+    add_help(check, finding, "pass the address of the variable that holds the pointer");
+}
+
 static void on_launch(Check *check, const Launch *launch) {
     const Engine *engine = check->engine;
     const IrType *entry = ir_pointer_to(engine->unit, engine->unit->void_type);
-    if (!launch->addresses || !check_length(check, launch, entry->size))
+    if (launch->addresses && !launch->kernel)
+        check_unknown_kernel(check, launch, entry);
+    if (!launch->addresses || !launch->kernel || !check_length(check, launch, entry->size))
         return;
     for (size_t index = 0; index < launch->count; index++) {
         const IrVariable *parameter = launch->kernel->parameters.items[index];

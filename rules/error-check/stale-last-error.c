@@ -23,6 +23,7 @@ typedef struct {
     const IrVariable *holder;
     int holder_sense, returned_sense;
     bool falls_back, may_clear_or_leave;
+    bool excuses, clears; // one error by its name; the last error, anywhere
 } Handling;
 
 // 1 if an expression holds when the call has failed, -1 if it holds when it has not, or else 0.
@@ -103,10 +104,52 @@ static bool ends_in_stop(IrUnit *unit, const IrNode *node, int depth) {
             (callee->is_noreturn || ends_in_stop(unit, ir_body(unit, callee), depth + 1)));
 }
 
+// Peer access is already enabled, or is not; host memory is already registered, or is not.
+static bool is_already_done(int64_t status) {
+    return status == 704 || status == 705 || status == 712 || status == 713;
+}
+
+// 1 if an expression holds when the status is one of those errors, -1 if it fails then, or else 0.
+static int sense_of_named_error(const Handling *handling, const IrNode *node) {
+    node = ir_without_conversions(node);
+    const IrNode *first = ir_operand(node, 0), *second = ir_operand(node, 1);
+    if (node->kind == IR_AND || node->kind == IR_OR) {
+        int deciding = node->kind == IR_AND ? -1 : 1;
+        return sense_of_named_error(handling, first) == deciding ||
+                       sense_of_named_error(handling, second) == deciding
+                   ? deciding
+                   : 0;
+    }
+    if (node->kind != IR_BINARY || (node->operation != OP_EQUAL && node->operation != OP_NOT_EQUAL))
+        return 0;
+    bool is_swapped = ir_without_conversions(first)->kind == IR_INTEGER;
+    const IrNode *code = ir_without_conversions(is_swapped ? first : second);
+    if (code->kind != IR_INTEGER || !is_already_done(code->integer) ||
+        sense_of(handling, is_swapped ? second : first) <= 0)
+        return 0;
+    return node->operation == OP_EQUAL ? 1 : -1;
+}
+
+// Notes a test that lets such an error pass, where any other is handled.
+static void follow_named_error(Handling *handling, const IrNode *test) {
+    int sense = sense_of_named_error(handling, ir_operand(test, 0));
+    if (!sense)
+        return;
+    Branch branch = {.engine = handling->engine};
+    const IrNode *on_error = ir_operand(test, sense > 0 ? 1 : 2);
+    ir_walk(on_error, survey_branch, &branch);
+    handling->clears |= branch.clears;
+    handling->excuses |= !branch.leaves && !ends_in_stop(handling->engine->unit, on_error, 0) &&
+                         (sense < 0 || ir_operand(test, 2));
+}
+
 static void follow_status(const IrNode *node, void *context) {
     Handling *handling = context;
     const IrNode *first = ir_operand(node, 0);
-    handling->may_clear_or_leave |= discards_last_error(handling->engine, node);
+    handling->clears |= discards_last_error(handling->engine, node);
+    handling->may_clear_or_leave |= handling->clears;
+    if (node->kind == IR_IF)
+        follow_named_error(handling, node);
     int sense = first && (node->kind == IR_STORE || node->kind == IR_RETURN || node->kind == IR_IF)
                     ? sense_of(handling, first)
                     : 0;
@@ -151,6 +194,8 @@ static bool has_fallback(const Engine *engine, Site site, const IrNode *call, in
         return false;
     Handling handling = {.engine = engine, .call = call, .sense = sense};
     ir_walk(site.function->body, follow_status, &handling);
+    if (handling.excuses && !handling.clears)
+        return true;
     if (handling.may_clear_or_leave || handling.falls_back)
         return !handling.may_clear_or_leave;
     if (!handling.returned_sense || !site.caller || !site.caller->function)

@@ -44,7 +44,9 @@ static void report_conflict(Check *check, const Access *access, const Work *work
                  describe_access(other->kind));
     note_callers(check, finding, access->site);
     int device = lane_device(engine, work->lanes.items[0]);
-    if (devices_differ(device, streams_device(engine)))
+    if (work_is_message(work))
+        add_help(check, finding, "wait for its request first, with MPI_Wait");
+    else if (devices_differ(device, streams_device(engine)))
         add_help(check, finding,
                  "wait first, with cudaDeviceSynchronize() while device %d is current", device);
     else
@@ -52,7 +54,7 @@ static void report_conflict(Check *check, const Access *access, const Work *work
                  term_is(work->stream, 0) ? "cudaDeviceSynchronize()"
                                           : "cudaStreamSynchronize on that stream");
     if (region->kind == REGION_UNKNOWN || access->side == SIDE_EITHER || work->lingers ||
-        overlap_is_guessed(engine, access, other))
+        work_is_message(work) || overlap_is_guessed(engine, access, other))
         finding->severity = SEVERITY_WARNING;
     explain(check, finding, CAUSE(WAIT, work));
 }
@@ -64,7 +66,7 @@ static void on_access(Check *check, const Access *access) {
         return;
     ConflictSearch search = {.engine = engine, .is_exempt = signals};
     const Work *work = find_pending_conflict(&search, access);
-    if (work && !(work->lingers && access->side == SIDE_EITHER))
+    if (work && !((work->lingers || work_is_message(work)) && access->side == SIDE_EITHER))
         report_conflict(check, access, work, search.other);
 }
 

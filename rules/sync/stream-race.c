@@ -17,6 +17,8 @@ static bool is_on_default_stream(const Work *work) {
 }
 
 static const char *advice(const Engine *engine, const Work *work, const Work *earlier) {
+    if (work_is_message(earlier))
+        return "wait for its request first, with MPI_Wait";
     if (earlier->lingers)
         return "that call may return before the memory is written: queue it on this stream, or "
                "call cudaDeviceSynchronize() after it";
@@ -38,7 +40,9 @@ static void report_race(Check *check, const Work *work, const Access *access, co
                                    describe_work(engine, work), describe_use(engine, work, access),
                                    describe_operand(engine, access), describe_work(engine, earlier),
                                    describe_use(engine, earlier, other),
-                                   in_graph ? "in the same graph" : "on another stream");
+                                   in_graph                   ? "in the same graph"
+                                   : work_is_message(earlier) ? "in the background"
+                                                              : "on another stream");
     add_note(check, finding, earlier->site.location, "%s is queued here%s",
              describe_work(engine, earlier),
              term_is(earlier->stream, 0) ? ", on the default stream" : "");
@@ -131,32 +135,56 @@ static bool only_reads(const ConflictSearch *search, const Work *work, const Acc
     return !(other->kind & ACCESS_WRITE);
 }
 
-// A kernel that reads what captured work writes was meant to be captured after it.
-static void check_uncaptured(Check *check, const Work *work, const Capture *capture) {
-    const Engine *engine = check->engine;
-    Captured outside = {.work = *work, .older = capture->captured};
+// Work in a list, none of which runs yet, that writes what `work` reads; or NULL.
+static const Work *find_writer(const Engine *engine, const Work *work, const Captured *list,
+                               const Access **read) {
+    Captured outside = {.work = *work, .older = list};
     ConflictSearch search = {{.beside = &outside}, engine, .is_exempt = only_reads};
     EACH(footprint, &work->footprints) {
         EACH(access, &(*footprint)->accesses) {
             const Work *writer =
                 (*access)->kind & ACCESS_READ ? find_pending_conflict(&search, *access) : NULL;
-            if (!writer)
-                continue;
-            Finding *finding =
-                report(check, work->site.location,
-                       "%s reads %s, which captured work writes, but its stream is not being "
-                       "captured: it runs now, and is left out of the graph",
-                       describe_work(engine, work), describe_operand(engine, *access));
-            add_note(check, finding, writer->site.location, "%s is captured here",
-                     describe_work(engine, writer));
-            add_note(check, finding, capture->site.location, "the capture begins here");
-            note_callers(check, finding, work->site);
-            add_help(check, finding,
-                     "launch it on the captured stream, or on one that waits for an event recorded "
-                     "there");
-            return;
+            *read = *access;
+            if (writer)
+                return writer;
         }
     }
+    return NULL;
+}
+
+// A kernel that reads what captured work writes was meant to be captured after it.
+static void check_uncaptured(Check *check, const Work *work, const Capture *capture) {
+    const Engine *engine = check->engine;
+    const Access *read = NULL;
+    const Work *writer = find_writer(engine, work, capture->captured, &read);
+    if (!writer)
+        return;
+    Finding *finding =
+        report(check, work->site.location,
+               "%s reads %s, which captured work writes, but its stream is not being "
+               "captured: it runs now, and is left out of the graph",
+               describe_work(engine, work), describe_operand(engine, read));
+    add_note(check, finding, writer->site.location, "%s is captured here",
+             describe_work(engine, writer));
+    add_note(check, finding, capture->site.location, "the capture begins here");
+    note_callers(check, finding, work->site);
+    add_help(check, finding,
+             "launch it on the captured stream, or on one that waits for an event recorded there");
+}
+
+static void check_inside_group(Check *check, const Work *work) {
+    const Engine *engine = check->engine;
+    const Access *read = NULL;
+    const Work *writer = find_writer(engine, work, streams_held(engine), &read);
+    if (!writer)
+        return;
+    Finding *finding = report(
+        check, work->site.location,
+        "%s reads %s before %s writes it, since that is not queued until its group ends",
+        describe_work(engine, work), describe_operand(engine, read), describe_work(engine, writer));
+    add_note(check, finding, writer->site.location, "this is inside a group");
+    note_callers(check, finding, work->site);
+    add_help(check, finding, "move it after ncclGroupEnd");
 }
 
 // A race with work that only may linger must not hide a plainer one.
@@ -165,6 +193,8 @@ static void on_work(Check *check, const Work *work) {
     if (!check_work(check, work, among, false) && !lanes_are_legacy(work->lanes))
         check_work(check, work, among, true);
     const Engine *engine = check->engine;
+    if (streams_held(engine))
+        check_inside_group(check, work);
     // Default-stream work beside a blocking stream's capture fails outright.
     for (const Capture *capture = streams_capture(engine); capture; capture = capture->older)
         if (work->launch && !capture->is_uncertain &&
@@ -177,6 +207,8 @@ static void on_work(Check *check, const Work *work) {
 static void on_call(Check *check, const Call *call) {
     const Engine *engine = check->engine;
     Term handle = api_operand(engine, call, VERB_INSTANTIATE, 1).value.term;
+    if (!handle)
+        handle = api_operand(engine, call, VERB_UPDATE_GRAPH, 1).value.term;
     const Capture *graph = handle ? handle_finished_graph(engine, handle) : NULL;
     if (!graph || graph->is_uncertain)
         return;

@@ -2,6 +2,7 @@
 #include "rules/support/host.h"
 
 #include "base/text.h"
+#include "models/streams/handles.h"
 #include "models/table/api.h"
 
 #include <string.h>
@@ -86,6 +87,53 @@ static void on_return(Check *check, const Call *call) {
                     "allocates while a stream is being captured");
 }
 
+// A graph may wait only for its own events, unless the wait is external.
+static void check_event(Check *check, const Call *call, const Capture *capture) {
+    const Engine *engine = check->engine;
+    Term event = api_operand(engine, call, VERB_AFTER, 0).value.term;
+    const Region *region = pointer_region(engine, event, NULL);
+    if (!region || region->is_escaped || capture->is_uncertain ||
+        streams_capture_of(engine, event) ||
+        !term_is(api_operand(engine, call, VERB_AFTER, 1).value.term, 0))
+        return;
+    const Work *record = streams_find(engine, &(PendingSearch){.region = region});
+    if (!record)
+        return;
+    Finding *finding = report(
+        check, call->site.location,
+        "a stream that is being captured waits for an event that was recorded outside the capture");
+    finding->severity = SEVERITY_WARNING;
+    add_note(check, finding, record->site.location, "the event is recorded here");
+    add_note(check, finding, capture->site.location, "the capture begins here");
+    note_callers(check, finding, call->site);
+    add_help(check, finding,
+             "wait for it before the capture begins, or pass cudaEventWaitExternal");
+}
+
+// What may not be done with a stream that is being captured.
+static void check_captured_stream(Check *check, const Call *call) {
+    const Engine *engine = check->engine;
+    Term stream = api_stream(call).value.term;
+    const Capture *capture = stream ? streams_capture_of(engine, stream) : NULL;
+    if (!capture || capture_holds(engine, capture, stream) != ALWAYS)
+        return;
+    if (api_has(engine, call->function, VERB_AFTER))
+        check_event(check, call, capture);
+    const Region *freed =
+        pointer_region(engine, api_operand(engine, call, VERB_RELEASE, 0).value.term, NULL);
+    if (freed && call->function->is_library && freed->allocator &&
+        name_matches(freed->allocator, "cudaMalloc* cuMemAlloc*") &&
+        !region_is_stream_ordered(freed))
+        report_call(check, capture, call->site, describe_call(engine, call),
+                    "is captured, and releases memory that no graph allocated");
+    if (api_has(engine, call->function, VERB_BEGIN_CAPTURE)) {
+        Finding *finding =
+            report(check, call->site.location, "this stream is being captured already");
+        add_note(check, finding, capture->site.location, "that capture begins here");
+        note_callers(check, finding, call->site);
+    }
+}
+
 static void on_call(Check *check, const Call *call) {
     const Engine *engine = check->engine;
     if (api_has(engine, call->function, VERB_BEGIN_CAPTURE) &&
@@ -93,6 +141,8 @@ static void on_call(Check *check, const Call *call) {
         add_help(check,
                  report(check, call->site.location, "the legacy default stream cannot be captured"),
                  "capture a stream from cudaStreamCreate");
+    if (streams_capture(engine) && !engine->launch && api_model(engine, call->function))
+        check_captured_stream(check, call);
     for (const Capture *capture = streams_capture(engine); capture; capture = capture->older) {
         const char *why = engine->launch ? NULL : objection(engine, capture, call);
         if (why)

@@ -6,6 +6,7 @@
 #include "models/device/calls.h"
 #include "models/streams/queueing.h"
 #include "models/table/calls.h"
+#include "models/table/mappings.h"
 #include "models/torch/tensors.h"
 
 // Whether a function that has a model is CUDA's, Fortran's or the user's, and not the C library's.
@@ -34,8 +35,13 @@ static bool perform(Engine *engine, Call *call) {
 }
 
 // A CUDA function with no model may have waited for work, and the user's code may have done
-// anything.
+// anything. Another library's function may wrap a wait for a message, or a grant of access.
 static void unfollowed(Engine *engine, const IrFunction *function) {
+    if (!function ||
+        (!type_is_status(function->return_type) && !text_starts_with(function->name, "MPI_"))) {
+        streams_complete_messages(engine);
+        mappings_forget(engine);
+    }
     if (!function)
         streams_forget(engine);
     else if ((type_is_status(function->return_type) ||

@@ -21,8 +21,10 @@ static const void *merge_captures(Engine *engine, Term selector, const void *fir
     if (!left || !right || left == right)
         return left == right ? left : NULL;
     Capture *merged = copy_of(engine, left->access_count > right->access_count ? left : right);
-    merged->is_uncertain =
-        left->is_uncertain || right->is_uncertain || left->stream != right->stream;
+    merged->is_uncertain = left->is_uncertain || right->is_uncertain ||
+                           left->stream != right->stream || left->edits != right->edits;
+    merged->has_events = left->has_events || right->has_events;
+    merged->signals_host = left->signals_host || right->signals_host;
     merged->clocks = clocks_join(engine, left->clocks, right->clocks);
     merged->all = clock_join(engine, left->all, right->all);
     merged->older = merge_captures(engine, selector, left->older, right->older);
@@ -85,6 +87,11 @@ const Capture *streams_capture_of(const Engine *engine, Term handle) {
             likeliest = capture;
     }
     return likeliest;
+}
+
+Capture *streams_edit_capture(Engine *engine, Term stream) {
+    const Capture *capture = streams_capture_of(engine, stream);
+    return capture ? edit_capture(engine, capture) : NULL;
 }
 
 void captures_doubt(Engine *engine) {
@@ -231,6 +238,51 @@ void handle_set_graph(Engine *engine, const Region *region, const Capture *graph
         track_set(engine, &graph_track, region, copy_of(engine, graph));
 }
 
+typedef struct {
+    const Engine *engine;
+    Capture *graph;
+    uint32_t target; // the lane of the node that the edge leads to
+    Clock past;      // of the node that it comes from
+} Edge;
+
+static void extend_dependent(uint32_t lane, const void *clock, const void *nothing, void *context) {
+    (void)nothing;
+    const Edge *edge = context;
+    if (slots_get(*(const Clock *)clock, edge->target))
+        clocks_advance(edge->engine, &edge->graph->clocks, lane, edge->past);
+}
+
+// Each node has some work on its own lane, so a clock shows whether it comes after that node.
+static void add_edge(Edge *edge) {
+    slots_compare(edge->graph->clocks, (Slots){0}, extend_dependent, edge);
+    for (const Captured **link = &edge->graph->captured; *link;) {
+        Captured *node = arena_copy(edge->engine->arena, *link, sizeof **link);
+        if (lanes_are(node->work.lanes, edge->target) || slots_get(node->past, edge->target))
+            node->past = clock_join(edge->engine, node->past, edge->past);
+        *link = node;
+        link = &node->older;
+    }
+}
+
+// Work is compared only with older work, so an edge from a newer node leaves the order in doubt.
+void handle_add_edge(Engine *engine, Term graph, Term from, Term to) {
+    const Capture *known = handle_graph(engine, graph);
+    if (!known) {
+        memory_escape(engine, graph);
+        return;
+    }
+    Capture edited = *known;
+    Lanes source = streams_lanes(engine, from), target = streams_lanes(engine, to);
+    edited.is_uncertain |=
+        ++edited.edits > MAX_LISTED || !handle_is_node(engine, from) ||
+        !handle_is_node(engine, to) || capture_holds(engine, known, from) != ALWAYS ||
+        capture_holds(engine, known, to) != ALWAYS || source.items[0] >= target.items[0];
+    if (!edited.is_uncertain)
+        add_edge(
+            &(Edge){engine, &edited, target.items[0], clock_at(known->clocks, source.items[0])});
+    handle_set_graph(engine, pointer_region(engine, graph, NULL), &edited);
+}
+
 // They may also change it through one of its nodes.
 const Capture *handle_finished_graph(const Engine *engine, Term handle) {
     const Capture *graph = handle_graph(engine, handle);
@@ -243,8 +295,10 @@ const Capture *handle_finished_graph(const Engine *engine, Term handle) {
 
 void handle_instantiate(Engine *engine, const Region *executable, Term graph) {
     const Capture *known = handle_finished_graph(engine, graph);
-    if (!known)
+    if (!known) {
+        memory_escape(engine, executable->base);
         return;
+    }
     Capture capture = *known;
     Access *accesses = NEW_ARRAY(engine->arena, Access, capture.access_count);
     size_t left = capture.access_count;

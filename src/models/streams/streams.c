@@ -23,7 +23,7 @@ typedef struct {
 
 // What does not depend on the path.
 typedef struct {
-    bool is_per_thread;
+    bool is_per_thread, has_messages;
     int last_device; // the highest that has been chosen
 } Streams;
 
@@ -218,12 +218,22 @@ bool streams_are_concurrent(const Engine *engine) {
     return count > 1;
 }
 
-// Returns NULL if the work is captured instead.
-static const Work *enqueue(Engine *engine, Work work) {
-    work.lanes = streams_lanes(engine, work.stream);
+Work streams_stamp(const Engine *engine, Work work, Lanes lanes) {
+    work.lanes = lanes;
     work.guard = engine->state.guard;
     work.time = streams_tick(engine);
     work.footprints = footprints_of(engine, &work);
+    return work;
+}
+
+static void add_uses(Engine *engine, const Work *work) {
+    EACH(footprint, &work->footprints)
+        pending_add(engine, (*footprint)->region, work, *footprint);
+}
+
+// Returns NULL if the work is captured instead.
+static const Work *enqueue(Engine *engine, Work work) {
+    work = streams_stamp(engine, work, streams_lanes(engine, work.stream));
     if (captures_take(engine, work))
         return NULL;
     const Work *kept = arena_copy(engine->arena, &work, sizeof work);
@@ -234,9 +244,25 @@ static const Work *enqueue(Engine *engine, Work work) {
     clock_add(engine, &edit_queue(engine)->queued, kept);
     follow(engine, work.lanes, past);
     pending_add(engine, NULL, kept, NULL);
-    EACH(footprint, &work.footprints)
-        pending_add(engine, (*footprint)->region, kept, *footprint);
+    add_uses(engine, kept);
     return kept;
+}
+
+static const Work *message_from(const Engine *engine, Work work) {
+    work.stream = NULL;
+    work = streams_stamp(engine, work, lane_alone(MESSAGE_LANE));
+    return arena_copy(engine->arena, &work, sizeof work);
+}
+
+// It is in no stream's clock, so that only the host's can come to include it.
+void streams_post_message(Engine *engine, Work work) {
+    streams_of(engine)->has_messages = true;
+    add_uses(engine, message_from(engine, work));
+}
+
+void streams_complete_messages(Engine *engine) {
+    if (streams_of(engine)->has_messages)
+        clock_add(engine, &edit_queue(engine)->ended, message_from(engine, (Work){0}));
 }
 
 void streams_enqueue(Engine *engine, Work work) {

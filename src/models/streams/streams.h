@@ -9,6 +9,7 @@
 enum {
     PER_THREAD_LANE,
     EVERY_LANE,        // a handle that is not known
+    MESSAGE_LANE,      // no stream: what MPI does between a call and the wait for its request
     LEGACY_LANE,       // the legacy default stream of a device that is not known
     FIRST_DEVICE_LANE, // those of the others
     FIRST_HANDLE_LANE = FIRST_DEVICE_LANE + MAX_DEVICES,
@@ -75,9 +76,13 @@ typedef struct Work {
     uint32_t time;
 } Work;
 
+static inline bool work_is_message(const Work *work) {
+    return lanes_are(work->lanes, MESSAGE_LANE);
+}
+
 typedef Slots Clock; // by lane, its last Work
 
-// Work in a graph.
+// Work in a graph, or in a group of calls.
 typedef struct Captured {
     Work work;
     Clock past;       // what it depends on
@@ -99,6 +104,9 @@ typedef struct PendingSearch {
 // The latest such work, or NULL. The last call of `matches` that held was about it.
 const Work *streams_find(const Engine *engine, PendingSearch *search);
 
+// The latest work that an open group of calls holds back, or NULL.
+const Captured *streams_held(const Engine *engine);
+
 // Whether work is pending on more than one known stream.
 bool streams_are_concurrent(const Engine *engine);
 
@@ -107,6 +115,9 @@ bool streams_are_concurrent(const Engine *engine);
 typedef struct Capture {
     bool is_relaxed;   // other calls, such as cudaMalloc, are allowed meanwhile
     bool is_uncertain; // its work may be ordered in ways that its clocks do not show
+    bool has_events;   // it records or waits for events outside itself
+    bool signals_host; // a host function in it may say how far it has got
+    int edits;         // the dependencies that were added between its nodes
     Term stream;       // on which it began
     Term graph;        // that it adds to, or NULL for a new one
     Site site;

@@ -51,7 +51,7 @@ void verb_node(Performance *performance) {
     Region *node = perform_create(performance, "cudaGraphDestroyNode", NULL);
     node->is_owned = true;
     performance->stream = node->base;
-    performance->is_async = performance->is_node = true;
+    performance->is_async = performance->is_node = performance->has_work = true;
     streams_begin_node(engine, node->base, perform_term(performance, 1));
     EACH(dependency, &dependencies)
         streams_add_dependency(engine, *dependency);
@@ -63,6 +63,31 @@ void perform_add_node(Performance *performance) {
     Term handle = api_operand(engine, performance->call, VERB_NODE, 1).value.term;
     graph.stream = NULL;
     handle_set_graph(engine, pointer_region(engine, handle, NULL), &graph);
+}
+
+void verb_edges(Performance *performance) {
+    Engine *engine = performance->engine;
+    Term graph = perform_term(performance, 0), count = perform_term(performance, 3);
+    if (!graph)
+        return;
+    if (!term_is_constant(count) || count->value > MAX_LISTED)
+        handle_add_edge(engine, graph, NULL, NULL);
+    else
+        for (int64_t index = 0; index < count->value; index++)
+            handle_add_edge(
+                engine, graph,
+                operand_element(engine, performance->operands[1], index).argument.value.term,
+                operand_element(engine, performance->operands[2], index).argument.value.term);
+}
+
+void verb_update_graph(Performance *performance) {
+    Engine *engine = performance->engine;
+    Term executable = perform_term(performance, 0);
+    const Region *region = pointer_region(engine, executable, NULL);
+    if (region && !region->is_many)
+        handle_instantiate(engine, region, perform_term(performance, 1));
+    else if (executable)
+        memory_escape(engine, executable);
 }
 
 void verb_instantiate(Performance *performance) {
@@ -79,6 +104,23 @@ static void revive_graph_memory(Engine *engine) {
             memory_forget_release(engine, *region);
 }
 
+// An executable runs after its own last launch, as if it were an event. One that is not known may
+// hold events that order it with any stream.
+static void enqueue_graph(Performance *performance, const Capture *graph, Work work) {
+    Engine *engine = performance->engine;
+    Term executable = perform_term(performance, 0);
+    bool has_events = !graph || graph->has_events;
+    if (has_events)
+        streams_serialize(engine);
+    streams_wait_for_event(engine, work.stream, executable);
+    streams_enqueue(engine, work);
+    streams_wait_for_event(engine, executable, work.stream);
+    if (has_events)
+        streams_serialize(engine);
+    if (graph && graph->signals_host)
+        streams_wait(engine, work.stream);
+}
+
 void verb_replay(Performance *performance) {
     Engine *engine = performance->engine;
     const Capture *graph = handle_graph(engine, perform_term(performance, 0));
@@ -87,7 +129,7 @@ void verb_replay(Performance *performance) {
         work.accesses = graph->accesses;
         work.access_count = graph->access_count;
     }
-    streams_enqueue(engine, work);
+    enqueue_graph(performance, graph, work);
     revive_graph_memory(engine);
     for (size_t index = 0; index < work.access_count; index++) {
         const Region *region = work.accesses[index].target.region;

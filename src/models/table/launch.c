@@ -85,7 +85,6 @@ static void read_arguments(const Performance *performance, Launch *launch) {
     for (size_t index = 0; performance->is_node && index < launch->count; index++)
         expose_memory(engine, launch->kernel->parameters.items[index], arguments[index].term);
     launch->arguments = arguments;
-    launch->addresses = perform_term(performance, ARGUMENTS);
 }
 
 static Term member_term(const Engine *engine, Operand record, const char *name) {
@@ -101,6 +100,8 @@ static Verdict is_nonzero(const Engine *engine, Term flag) {
 static void read_attribute(Engine *engine, Operand attribute, Launch *launch, TermList *events) {
     Term id = member_term(engine, attribute, "id");
     Operand value = operand_member(engine, attribute, "val");
+    if (!value.type) // the driver's name for it
+        value = operand_member(engine, attribute, "value");
     if (!term_is_constant(id)) {
         launch->is_cooperative = MAYBE;
     } else if (id->value == COOPERATIVE_ATTRIBUTE) {
@@ -135,6 +136,16 @@ static TermList read_attributes(const Performance *performance, Launch *launch) 
     return events;
 }
 
+// The driver takes six numbers where the runtime takes two of dim3.
+static Value read_extent(const Performance *performance, size_t shape, size_t axis) {
+    Engine *engine = performance->engine;
+    Operand extent = operand_member(engine, performance->operands[shape], axes[axis]);
+    if (!extent.argument.value.term)
+        extent.argument = api_operand(engine, performance->call, VERB_DIMENSIONS,
+                                      (shape - GRID) * COUNT_OF(axes) + axis);
+    return or_unknown(engine, extent, shape == GRID ? "grid" : "block");
+}
+
 void verb_launch(Performance *performance) {
     Engine *engine = performance->engine;
     const Operand *operands = performance->operands;
@@ -143,6 +154,7 @@ void verb_launch(Performance *performance) {
     *launch = (Launch){.node = performance->call->node,
                        .kernel = kernel_at(engine, perform_term(performance, KERNEL)),
                        .site = performance->call->site,
+                       .addresses = perform_term(performance, ARGUMENTS),
                        .shared_bytes = or_unknown(engine, operands[SHARED_BYTES], "shared bytes"),
                        .stream = or_unknown(engine, operands[STREAM], "stream"),
                        .is_cooperative = cooperative ? is_nonzero(engine, cooperative) : NEVER};
@@ -151,21 +163,17 @@ void verb_launch(Performance *performance) {
         launch->is_cooperative = MAYBE;
     }
     for (size_t axis = 0; axis < COUNT_OF(axes); axis++) {
-        launch->grid[axis] =
-            or_unknown(engine, operand_member(engine, operands[GRID], axes[axis]), "grid");
-        launch->block[axis] =
-            or_unknown(engine, operand_member(engine, operands[BLOCK], axes[axis]), "block");
+        launch->grid[axis] = read_extent(performance, GRID, axis);
+        launch->block[axis] = read_extent(performance, BLOCK, axis);
     }
     TermList events = read_attributes(performance, launch);
-    if (launch->kernel) {
+    if (launch->kernel)
         read_arguments(performance, launch);
-    } else {
-        for (size_t index = 0; index < performance->call->count; index++)
-            if (performance->call->arguments[index].term != launch->stream.term)
-                memory_expose(engine, performance->call->arguments[index].term);
-    }
     if (launch->kernel || !performance->is_node)
         engine_launch(engine, launch, NULL, NULL);
+    for (size_t index = 0; !launch->kernel && index < performance->call->count; index++)
+        if (performance->call->arguments[index].term != launch->stream.term)
+            memory_expose(engine, performance->call->arguments[index].term);
     performance->stream = launch->stream.term;
     EACH(event, &events)
         streams_record(engine, perform_work(performance), *event);

@@ -15,9 +15,15 @@ static Operand member_address(const Engine *engine, Operand record, const char *
     Term base = record.argument.value.term;
     for (size_t index = 0; base && type && index < type->fields.count; index++) {
         const IrField *field = type->fields.items[index];
-        if (text_equal(field->name, name))
-            return (Operand){{value_of(term_offset(engine->terms, base, field->offset)), NULL},
-                             ir_pointer_to(engine->unit, field->type)};
+        bool is_anonymous = !field->name || !*field->name;
+        if (!is_anonymous && !text_equal(field->name, name))
+            continue;
+        Operand member = {{value_of(term_offset(engine->terms, base, field->offset)), NULL},
+                          ir_pointer_to(engine->unit, field->type)};
+        if (is_anonymous)
+            member = member_address(engine, member, name);
+        if (member.type)
+            return member;
     }
     return (Operand){0};
 }

@@ -70,9 +70,13 @@ void verb_callback(Performance *performance) {
         memory_expose(engine, perform_term(performance, 1));
     // A callback that changes anything may tell the host that the stream has got there, by means
     // that are not followed.
-    if (may_signal(engine, perform_term(performance, 0)) &&
-        heuristic(engine, "callback-signals-host"))
-        wait(performance, performance->stream);
+    if (!may_signal(engine, perform_term(performance, 0)) ||
+        !heuristic(engine, "callback-signals-host"))
+        return;
+    Capture *capture = streams_edit_capture(engine, performance->stream);
+    if (capture)
+        capture->signals_host = true;
+    wait(performance, performance->stream);
 }
 
 void verb_query(Performance *performance) {
@@ -83,12 +87,27 @@ void verb_query(Performance *performance) {
     performance->call->result = value_of(term_unknown(engine, (Range){0, NOT_READY}, "status"));
 }
 
+// An external event is a node of the graph, and orders it with other work each time that it runs.
+static bool becomes_node(Performance *performance) {
+    Term is_external = perform_term(performance, 1);
+    Capture *capture = is_external && !term_is(is_external, 0)
+                           ? streams_edit_capture(performance->engine, performance->stream)
+                           : NULL;
+    if (capture)
+        capture->has_events = capture->is_uncertain = true;
+    return capture && term_is_constant(is_external);
+}
+
 void verb_record(Performance *performance) {
-    streams_record(performance->engine, perform_work(performance), perform_term(performance, 0));
+    if (!becomes_node(performance))
+        streams_record(performance->engine, perform_work(performance),
+                       perform_term(performance, 0));
 }
 
 void verb_after(Performance *performance) {
-    streams_wait_for_event(performance->engine, performance->stream, perform_term(performance, 0));
+    if (!becomes_node(performance))
+        streams_wait_for_event(performance->engine, performance->stream,
+                               perform_term(performance, 0));
 }
 
 // An allocation does not concern the work of other devices.
@@ -100,4 +119,30 @@ void verb_serialize(Performance *performance) {
         streams_serialize_device(engine);
     else
         streams_serialize(engine);
+}
+
+void verb_group(Performance *performance) {
+    if (performance->effect->verb == VERB_BEGIN_GROUP)
+        streams_begin_group(performance->engine);
+    else if (performance->effect->verb == VERB_END_GROUP)
+        streams_end_group(performance->engine);
+    else
+        performance->enqueue = streams_enqueue_grouped;
+}
+
+// A message of unknown size may have a derived type, which need not touch even its first byte.
+void verb_post(Performance *performance) {
+    Term bytes = perform_term(performance, 1);
+    if (!perform_term(performance, 0) || !bytes || term_is(bytes, 0))
+        return;
+    performance->enqueue = streams_post_message;
+    perform_queue(performance, perform_argument(performance, 0), value_of(bytes),
+                  performance->effect->verb == VERB_POST_WRITE ? ACCESS_WRITE : ACCESS_READ,
+                  SIDE_DEVICE);
+}
+
+// A function that waits must not be skipped as plain host code.
+void verb_complete(Performance *performance) {
+    effect_notable(performance->engine);
+    streams_complete_messages(performance->engine);
 }

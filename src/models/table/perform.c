@@ -73,7 +73,7 @@ void perform_flush(Performance *performance) {
     work.lingers = performance->lingers && !performance->blocks;
     if (work.lingers)
         streams_wait(engine, performance->stream);
-    streams_enqueue(engine, work);
+    performance->enqueue(engine, work);
     if (performance->blocks)
         streams_wait(engine, performance->stream);
     performance->has_work = false;
@@ -114,6 +114,7 @@ static void perform_model(Engine *engine, Call *call, const Model *model) {
     Performance performance = {.engine = engine,
                                .call = call,
                                .stream = stream ? stream : engine->zero,
+                               .enqueue = streams_enqueue,
                                .is_async = stream != NULL};
     EACH(effect, &model->effects)
         if (!performance.is_done && state_is_live(&engine->state))

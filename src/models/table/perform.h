@@ -14,7 +14,8 @@ typedef struct {
     Term handle;                    // the library handle that `on` named, or NULL
     bool is_async;                  // the call names a stream
     bool is_node;                   // its work goes into a graph
-    bool is_done;                   // its other effects do not happen
+    void (*enqueue)(Engine *engine, Work work); // how its work is queued
+    bool is_done;                               // its other effects do not happen
     // The work that is queued when the call ends
     VECTOR(Access) accesses;
     bool has_work, blocks;

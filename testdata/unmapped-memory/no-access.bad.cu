@@ -1,0 +1,27 @@
+// Mapped memory is closed to every device until one is given access.
+// link: -lcuda
+#include "../libraries.h"
+
+#include <cuda.h>
+
+__global__ void fill(int *cells) { cells[threadIdx.x] = 1; } // expect: unmapped-memory
+
+int main() {
+    CHECK(cudaSetDevice(0));
+    CUmemAllocationProp kind = {};
+    kind.type = CU_MEM_ALLOCATION_TYPE_PINNED;
+    kind.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+    size_t bytes;
+    CUmemGenericAllocationHandle memory;
+    CUdeviceptr cells;
+    OK(cuMemGetAllocationGranularity(&bytes, &kind, CU_MEM_ALLOC_GRANULARITY_MINIMUM));
+    OK(cuMemAddressReserve(&cells, bytes, 0, 0, 0));
+    OK(cuMemCreate(&memory, bytes, &kind, 0));
+    OK(cuMemMap(cells, bytes, 0, memory, 0));
+    fill<<<1, 32>>>((int *)cells);
+    CHECK(cudaGetLastError());
+    CHECK(cudaDeviceSynchronize());
+    OK(cuMemUnmap(cells, bytes));
+    OK(cuMemRelease(memory));
+    OK(cuMemAddressFree(cells, bytes));
+}
