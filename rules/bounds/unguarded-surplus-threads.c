@@ -1,5 +1,6 @@
 // A grid is rounded up, and the kernel lets the threads that have no element touch memory.
 #include "analysis/bounds/surplus.h"
+#include "rules/bounds/unseen_grid.h"
 #include "rules/support/witness.h"
 
 #include <inttypes.h>
@@ -22,18 +23,71 @@ static bool overruns_known_buffer(const Engine *engine, const Launch *launch) {
     return false;
 }
 
+static const char *describe_surplus(const Engine *engine, const Launch *launch,
+                                    const Surplus *found) {
+    const Access *access = found->access;
+    return arena_format(engine->unit->arena, "%s has no element%s, but %s %s",
+                        describe_culprit(engine, access, &found->values),
+                        describe_sizes(engine, launch, &found->sample->chosen, (Value){0}),
+                        describe_access(access->kind),
+                        describe_memory(engine, access->node, access->target.region));
+}
+
+// A fault if the grid's maker rounds up, which a launch elsewhere in the file may yet show.
+typedef struct {
+    const GridMaker *maker;
+    const char *message;
+    SurplusKind kind;
+    Location access, test, launch;
+} Suspicion;
+
+typedef VECTOR(Suspicion) Suspicions;
+
+static Suspicions *suspicions_of(const Check *check) {
+    return unit_attachment(check->engine, check->info, sizeof(Suspicions));
+}
+
+static void suspect(Check *check, const Launch *launch) {
+    const Engine *engine = check->engine;
+    Launch supposed;
+    Surplus found;
+    const GridMaker *maker = suppose_rounded_grid(engine, launch, &supposed);
+    if (maker && find_surplus(engine, &supposed, &found))
+        PUSH(engine->unit->arena, suspicions_of(check),
+             (Suspicion){maker, describe_surplus(engine, &supposed, &found), found.kind,
+                         found.access->site.location, found.test, launch->site.location});
+}
+
+static void on_unit(Check *check) {
+    EACH(suspicion, suspicions_of(check)) {
+        const GridMaker *maker = suspicion->maker;
+        if (!maker->expected_at.file)
+            continue;
+        Finding *finding = report(check, suspicion->access, "%s", suspicion->message);
+        add_note(check, finding, suspicion->test, "this test lets it through");
+        add_note(check, finding, suspicion->launch, "the grid comes from '%s'", maker->name);
+        add_note(check, finding, maker->expected_at, "this test expects '%s' to round up",
+                 maker->name);
+        add_help(check, finding, "%s", help(suspicion->kind));
+    }
+}
+
 static void on_kernel(Check *check, const Launch *launch) {
     const Engine *engine = check->engine;
+    if (!launch->run || launch->is_assumed || launch->is_library || launch->is_repeat)
+        return;
+    suspect(check, launch);
     Surplus found;
-    if (!launch->run || launch->is_assumed || launch->is_library || launch->is_repeat ||
-        !find_surplus(engine, launch, &found) || overruns_known_buffer(engine, launch))
+    if (!find_surplus(engine, launch, &found) || overruns_known_buffer(engine, launch))
         return;
     const Access *access = found.access;
-    Finding *finding = report(check, access->site.location, "%s has no element%s, but %s %s",
-                              describe_culprit(engine, access, &found.values),
-                              describe_sizes(engine, launch, &found.sample->chosen, (Value){0}),
-                              describe_access(access->kind),
-                              describe_memory(engine, access->node, access->target.region));
+    Finding *finding =
+        report(check, access->site.location, "%s", describe_surplus(engine, launch, &found));
+    // The instances of a template have one fault, wherever each first shows it.
+    Location kernel = launch->kernel ? launch->kernel->location : launch->site.location;
+    Cause cause = {ASPECT_GUARD, kernel.file, check->info, kernel.offset};
+    add_cause(check, finding, cause);
+    explain(check, finding, cause);
     add_note(check, finding, found.test, "this test lets it through");
     add_note(check, finding, launch->site.location,
              "the grid is rounded up along %c, from %" PRId64 " elements to blocks of %" PRId64,
@@ -42,4 +96,5 @@ static void on_kernel(Check *check, const Launch *launch) {
     add_help(check, finding, "%s", help(found.kind));
 }
 
-const Rule rule_unguarded_surplus_threads = {.on_kernel = on_kernel};
+const Rule rule_unguarded_surplus_threads = {
+    .on_unit = on_unit, .on_return = remember_grid, .on_kernel = on_kernel};

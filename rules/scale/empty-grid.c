@@ -56,4 +56,5 @@ static void on_launch(Check *check, const Launch *launch) {
             continue;
 }
 
-const Rule rule_empty_grid = {.on_return = remember_result, .on_launch = on_launch};
+const Rule rule_empty_grid = {
+    .on_return = remember_result, .on_access = remember_load, .on_launch = on_launch};

@@ -91,6 +91,21 @@ void remember_result(Check *check, const Call *call) {
                     arena_copy(engine->arena, &known, sizeof known));
 }
 
+static Map *places_of(const Engine *engine) {
+    static const char key = 0;
+    return engine_attachment(engine, &key, sizeof(Map));
+}
+
+void remember_load(Check *check, const Access *access) {
+    const Engine *engine = check->engine;
+    if (access->launch || access->kind != ACCESS_READ || !access->node || !access->type ||
+        access->type->kind != TYPE_INTEGER || access->node->in_model)
+        return;
+    Term value = memory_peek(engine, access->pointer.term, access->type).term;
+    if (value && value->kind == TERM_APPLY && !map_get_pointer(places_of(engine), value))
+        map_put_pointer(engine->arena, places_of(engine), value, access->node);
+}
+
 const IrNode *call_behind(const Engine *engine, Term atom) {
     const CallResult *result = map_get_pointer(results_of(engine), atom);
     return result ? result->node : NULL;
@@ -147,6 +162,11 @@ static const char *name_of(const Engine *engine, const Launch *launch, Value amo
     name_from(&search, amount, NULL);
     if (launch)
         name_from_launch(&search, launch);
+    const IrNode *place = search.name ? NULL : map_get_pointer(places_of(engine), atom);
+    if (place) {
+        search.name = describe_name(engine, place);
+        ir_walk(place, find_property, &search.is_property);
+    }
     if (search.is_property)
         return NULL;
     if (name && *name && !(callee && name == callee->name))
@@ -156,7 +176,8 @@ static const char *name_of(const Engine *engine, const Launch *launch, Value amo
 
 static bool is_input(const Engine *engine, Term atom) {
     const CallResult *result = map_get_pointer(results_of(engine), atom);
-    if (term_is_lost(atom) || atom->range.high < INT32_MAX || region_loaded(atom) ||
+    if ((atom->symbol->is_lost && atom->symbol->role != SYMBOL_TALLY) ||
+        atom->range.high < INT32_MAX || region_loaded(atom) ||
         (atom->depends & (DEPENDS_FREE | DEPENDS_PER_BLOCK | DEPENDS_PER_THREAD | DEPENDS_ADDRESS)))
         return false;
     if (result)
@@ -174,6 +195,19 @@ static int64_t most_of(const Engine *engine, const char *name) {
         if (text_equal(size->name, name))
             return MIN(size->most, memory_bytes(engine));
     return memory_bytes(engine);
+}
+
+// A check that the engine had no room for may be on this path, so an input must pass it.
+static void recall_checks(const Engine *engine, Threshold *threshold) {
+    TermList lost = {0};
+    EACH(input, &threshold->inputs)
+        if (term_may_be_round(input->atom))
+            PUSH(engine->arena, &lost, input->atom);
+    const TermList *facts = forgotten_facts(engine);
+    for (size_t index = 0; lost.count && index < facts->count; index++)
+        if (term_contains_any(facts->items[index], &lost))
+            threshold->known = term_and(engine->terms, threshold->known,
+                                        with_first_results(engine, facts->items[index]));
 }
 
 bool pose_threshold(const Engine *engine, const Launch *launch, Value amount, int64_t most,
@@ -194,6 +228,7 @@ bool pose_threshold(const Engine *engine, const Launch *launch, Value amount, in
         else if ((*atom)->range.high >= INT32_MAX || term_contains(threshold->amount, *atom))
             return false;
     }
+    recall_checks(engine, threshold);
     return threshold->inputs.count;
 }
 
@@ -301,7 +336,7 @@ bool is_input_supported(const Engine *engine, const Threshold *threshold) {
     EACH(input, &threshold->inputs)
         for (int count = 0; count < input->degree; count++)
             elements *= (double)input->value;
-    return elements < 0x1p62 && is_supported(engine, (int64_t)elements, 1);
+    return elements < 0x1p62 && is_supported(engine, (int64_t)elements, 2);
 }
 
 bool is_launch_supported(const Engine *engine, const Launch *launch, const Threshold *threshold) {

@@ -8,6 +8,9 @@
 // The `on_return` hook of each rule that asks for inputs.
 void remember_result(Check *check, const Call *call);
 
+// And its `on_access` hook, which finds the names of inputs that are read from memory.
+void remember_load(Check *check, const Access *access);
+
 // The call that gave an unknown, or NULL.
 const IrNode *call_behind(const Engine *engine, Term atom);
 

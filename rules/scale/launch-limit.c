@@ -59,4 +59,5 @@ static void on_launch(Check *check, const Launch *launch) {
                 true);
 }
 
-const Rule rule_launch_limit = {.on_return = remember_result, .on_launch = on_launch};
+const Rule rule_launch_limit = {
+    .on_return = remember_result, .on_access = remember_load, .on_launch = on_launch};

@@ -37,6 +37,7 @@ static void on_launch(Check *check, const Launch *launch) {
 }
 
 static void on_access(Check *check, const Access *access) {
+    remember_load(check, access);
     if (access->call && access->side != SIDE_HOST && !access->launch)
         examine_pointers(check, &access->pointer, 1);
 }

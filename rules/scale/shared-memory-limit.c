@@ -28,4 +28,5 @@ static void on_call(Check *check, const Call *call) {
 const Rule rule_shared_memory_limit = {.state_size = sizeof(bool),
                                        .on_call = on_call,
                                        .on_return = remember_result,
+                                       .on_access = remember_load,
                                        .on_kernel = on_kernel};

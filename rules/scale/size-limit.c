@@ -36,6 +36,7 @@ static bool counts_all_elements(const Engine *engine, Term term) {
 static void on_access(Check *check, const Access *access) {
     const Engine *engine = check->engine;
     const IrType *type = access->type;
+    remember_load(check, access);
     if (access->launch || !access->stored.term || !type || type->kind != TYPE_INTEGER)
         return;
     NumberUse use = {access->site, "size", "it is stored here", .bytes = access->stored.term};

@@ -83,8 +83,10 @@ static const Region *counted_buffer(const Engine *engine, const Sizing *sizing,
         if (region && region->size.term == bytes && region->element && region->element->size == 1)
             return NULL;
         // A buffer that is itself sized in bare bytes may just be moved in that many parts.
+        // How a loop computed the size of its buffers is not kept.
         if (region && region->size.term == term_scale(engine->terms, bytes, element->size) &&
-            (region->kind == REGION_VARIABLE || region->is_owned || !is_unscaled(region->size) ||
+            ((region->is_many && term_multiple_of(bytes) % element->size) ||
+             region->kind == REGION_VARIABLE || region->is_owned || !is_unscaled(region->size) ||
              !heuristic(engine, "bare-size-is-moved-in-parts")))
             counted = region;
     }

@@ -58,6 +58,13 @@ static bool is_input(Value value) {
     return value.term && (value.term->symbol || (value.term->kind == TERM_CHOICE && !value.origin));
 }
 
+// As in `argc > 1 ? atoi(argv[1]) : 256`.
+static bool has_default(Term term) {
+    return term->kind == TERM_CHOICE && term->operands[1]->symbol &&
+           term_is_constant(term->operands[2]) &&
+           !term_contains(term->operands[0], term->operands[1]);
+}
+
 static void name_operands(SizeNames *names, Value value) {
     if (!value.origin || !(value.term->depends & DEPENDS_OPAQUE) || names->steps_left-- <= 0)
         return;
@@ -87,6 +94,9 @@ const char *describe_sizes(const Engine *engine, const Launch *launch, const Val
     SizeNames names = {engine, sizes, .steps_left = MAX_ORIGIN_STEPS};
     name_arguments(&names, launch, &bytes);
     name_operands(&names, bytes);
+    for (int axis = 0; launch && axis < 3; axis++)
+        if (has_default(launch->block[axis].term))
+            name_value(&names, extents[axis], launch->block[axis].term);
     EACH(size, sizes)
         name_value(&names, size->atom->symbol->name, size->atom);
     for (int axis = 0; launch && axis < 3; axis++)

@@ -32,6 +32,8 @@ typedef struct World {
     Regions globals, exposed;
     Map global_regions, unknown_regions, functions, operations, stand_ins, track_slots, kernel_runs;
     Map launch_kinds;
+    Map is_forgotten;
+    TermList forgotten; // facts that some path had no room for
     Map attachments, studied_loops;
     VECTOR(const Track *) tracks;
 } World;

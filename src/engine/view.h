@@ -73,7 +73,8 @@ void engine_rehearse(const Engine *engine, IrFunction *function, const Rule *obs
 // The current path
 
 bool state_is_live(const State *state);
-Term state_known(const Engine *engine); // the guard and the facts
+Term state_known(const Engine *engine);                // the guard and the facts
+const TermList *forgotten_facts(const Engine *engine); // of any path so far
 Verdict state_decide(const Engine *engine, Term condition);
 Range state_range(const Engine *engine, Term term);
 Term state_simplify(const Engine *engine, Term term);

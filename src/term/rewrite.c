@@ -164,13 +164,19 @@ bool term_contains_any(Term term, const TermList *parts) {
     return false;
 }
 
-bool term_is_lost(Term term) {
-    if (node_of(term)->is_lost || (term->symbol && term->symbol->is_lost))
+bool term_is_lost_except(Term term, SymbolRole role) {
+    const Symbol *symbol = term->symbol;
+    if (node_of(term)->is_lost ||
+        (symbol && symbol->is_lost && (role == SYMBOL_PLAIN || symbol->role != role)))
         return true;
     for (size_t index = 0; (term->depends & DEPENDS_OPAQUE) && index < term->count; index++)
-        if (term_is_lost(term->operands[index]))
+        if (term_is_lost_except(term->operands[index], role))
             return true;
     return false;
+}
+
+bool term_is_lost(Term term) {
+    return term_is_lost_except(term, SYMBOL_PLAIN);
 }
 
 void term_lose_atoms(Term term) {

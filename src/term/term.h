@@ -69,12 +69,14 @@ static inline bool ranges_meet(Range left, Range right) {
     return left.low <= right.high && right.low <= left.high;
 }
 
-// What more is known of an opaque value in device code.
+// What more is known of an opaque value.
 typedef enum {
     SYMBOL_PLAIN,
     SYMBOL_ROUND,    // the iteration of a loop that each thread may leave at any time
     SYMBOL_DISTINCT, // it differs between threads, as the tickets from a counter do
     SYMBOL_VOTE,     // of the lanes of a warp
+    SYMBOL_TALLY,    // lost in a host loop that only picks, adds and multiplies inputs
+    SYMBOL_POWER,    // lost in one that doubles a small power of two
 } SymbolRole;
 
 typedef struct {
@@ -156,6 +158,15 @@ bool term_contains_any(Term term, const TermList *parts);
 // Whether a term rests on something lost. A condition that is forgotten loses its opaque atoms.
 bool term_is_lost(Term term);
 void term_lose_atoms(Term term);
+
+// The same, but that symbols of one role count as lost only if a fact about them was forgotten.
+bool term_is_lost_except(Term term, SymbolRole role);
+
+// Whether what was lost may be that the term is a multiple of something. A tally hides no such
+// fact.
+static inline bool term_may_be_round(Term term) {
+    return term_is_lost_except(term, SYMBOL_TALLY);
+}
 
 // A list of terms that belongs to a term.
 typedef struct {

@@ -5,12 +5,12 @@
 __global__ void count(int *out) { atomicAdd(out, 1); }
 
 int main() {
-    cudaDeviceProp gpu;
-    CHECK(cudaGetDeviceProperties(&gpu, 0));
+    cudaFuncAttributes kernel;
+    CHECK(cudaFuncGetAttributes(&kernel, count));
     int *out;
     CHECK(cudaMalloc(&out, 1 * sizeof(int)));
     CHECK(cudaMemset(out, 0, 1 * sizeof(int)));
-    if (gpu.maxThreadsPerBlock >= 2048) count<<<1, 2048>>>(out);
+    if (kernel.maxThreadsPerBlock >= 2048) count<<<1, 2048>>>(out);
     CHECK(cudaGetLastError());
     CHECK(cudaDeviceSynchronize());
     CHECK(cudaFree(out));

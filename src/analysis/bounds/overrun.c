@@ -104,6 +104,35 @@ static bool is_in_extents(const Launch *launch, Term atom) {
     return false;
 }
 
+static bool multiplies_a_size(const BoundsQuestion *question, Term term, Term atom) {
+    Parts summands = term_summands(&term);
+    for (size_t index = 0; index < summands.count; index++) {
+        Term summand = summands.items[index];
+        Parts factors = term_factors(&summand);
+        bool has_atom = false, has_size = false;
+        for (size_t factor = 0; factor < factors.count; factor++) {
+            has_atom |= factors.items[factor] == atom;
+            has_size |= list_contains(&question->sizes, factors.items[factor]);
+        }
+        if (has_atom && has_size && summands.coefficients[index] < 0)
+            return true;
+    }
+    return false;
+}
+
+// The `depth` of a test `i < width * depth`, where the region has only `width` elements. Nobody
+// multiplies by a number that is always 1.
+static bool is_forgotten_factor(const BoundsQuestion *question, Term atom) {
+    Parts conjuncts = term_conjuncts(&question->limits);
+    for (size_t index = 0; index < conjuncts.count; index++)
+        if (is_work_test(conjuncts.items[index]) &&
+            multiplies_a_size(
+                question,
+                without_wraps(question->engine->terms, conjuncts.items[index]->operands[0]), atom))
+            return true;
+    return false;
+}
+
 // The first step. False unless the index and the size rest on the same unknowns, and all threads
 // share those of the limits.
 static bool sort_unknowns(BoundsQuestion *question) {
@@ -168,7 +197,7 @@ static Sample *make_sample(const BoundsQuestion *question, bool is_large, bool i
     opaque_atoms(engine, question->offset, &others);
     EACH(other, &others)
         if (!is_large && !list_contains(&question->sizes, *other))
-            sample_bind(sample, *other, 1);
+            sample_bind(sample, *other, is_forgotten_factor(question, *other) ? 2 : 1);
     if (is_ragged && has_rounded_block(question))
         sample_bind(sample, question->size,
                     (is_large ? MAX_BLOCK_THREADS : SMALL_SIZE) - (WARP_SIZE / 2));
@@ -262,6 +291,16 @@ static bool is_irregular(Term term) {
     return term->kind == TERM_BIT_OR || term->kind == TERM_BIT_XOR || term->kind == TERM_SHIFT_LEFT;
 }
 
+// A power of two that the engine lost can be each size of a sample, unless another unknown is tied
+// to it.
+static bool rests_on_one_power(const BoundsQuestion *question, Term tests) {
+    TermList atoms = {0};
+    opaque_atoms(question->engine, question->size, &atoms);
+    opaque_atoms(question->engine, question->offset, &atoms);
+    opaque_atoms(question->engine, tests, &atoms);
+    return atoms.count == 1 && !term_is_lost_except(atoms.items[0], SYMBOL_POWER);
+}
+
 // The allocation and the index each state how the sizes give the number of elements. If the two
 // disagree for small and for large sizes alike, one of them is wrong. A value that the engine lost
 // may never be a sample's.
@@ -270,8 +309,9 @@ static bool samples_are_typical(const BoundsQuestion *question) {
     const Launch *launch = question->access->launch;
     Term tests = term_other_conjuncts(engine->terms, question->limits,
                                       launch ? launch->in_range : engine->one);
-    return !is_irregular(question->size) && !term_is_lost(question->size) &&
-           !term_is_lost(question->offset) && !term_is_lost(tests) &&
+    bool is_lost =
+        term_is_lost(question->size) || term_is_lost(question->offset) || term_is_lost(tests);
+    return !is_irregular(question->size) && (!is_lost || rests_on_one_power(question, tests)) &&
            heuristic(engine, "sizes-disagree");
 }
 

@@ -1,116 +1,61 @@
 // A grid of `(n + 255) / 256` blocks says that there are n elements, and that the last block may
 // have threads with none. So the kernel must stop those threads, whatever its buffers hold.
 //
-// The count is read off the grid's quotient, and given a value that leaves the last block part
-// full. An access that moves by the same distance from each block to the next tells which element a
-// thread stands for. If that is past the count, and the thread passes the access's guard, then the
-// guard is missing or wrong. A guard of any form but the two known mistakes is taken to be meant.
+// The count is given a value that leaves the last block part full (rounded.h). A test that lets the
+// index equal the count is wrong whatever the thread then does with it. Otherwise an access that
+// moves by the same distance from each block to the next tells which element a thread stands for.
+// If that is past the count, and the thread passes the access's guard, then the guard is missing or
+// joined wrongly. Any other test that may stop the last threads is taken to be meant.
 #include "analysis/bounds/surplus.h"
 
 #include "analysis/bounds/limits.h"
-#include "analysis/threads/ragged.h"
+#include "analysis/bounds/rounded.h"
 #include "base/text.h"
-
-// One rounded axis of a launch, in a sample.
-typedef struct {
-    const Engine *engine;
-    const Launch *launch;
-    int axis;
-    Term block;     // the index along it
-    Term quotient;  // in its extent
-    TermList sizes; // the unknowns of the count
-    Sample *sample;
-    int64_t count, per_block, last_block;
-} RoundedAxis;
-
-// The count that is rounded up in `(n + b - 1) / b`, `(n - 1) / b + 1` and `n / b + (n % b != 0)`.
-// For `n / b + 1` it is n + 1, which that grid suits exactly. NULL if nothing is rounded up.
-static Term rounded_count(Terms *terms, Term extent, Term quotient, Term divisor) {
-    Term dividend = without_wraps(terms, quotient->operands[0]);
-    if (term_contains(extent, term_remainder(terms, quotient->operands[0], divisor)))
-        return dividend;
-    Term added = term_subtract(terms, without_wraps(terms, extent), quotient);
-    if (term_is(added, 1))
-        return term_offset(terms, dividend, 1);
-    divisor = without_wraps(terms, divisor);
-    bool adds_divisor = term_is_constant(divisor)
-                            ? 2 * term_constant_part(dividend) >= divisor->value
-                            : term_constant_part(dividend) < 0 && term_contains(dividend, divisor);
-    return adds_divisor && (term_is(added, 0) || !term_is_constant(added))
-               ? term_subtract(terms, term_offset(terms, dividend, 1), divisor)
-               : NULL;
-}
-
-static bool sample_axis(RoundedAxis *rounded) {
-    const Engine *engine = rounded->engine;
-    Terms *terms = engine->terms;
-    Term extent = rounded->launch->grid[rounded->axis].term;
-    TermList quotients = {0};
-    find_quotients(engine, extent, &quotients);
-    if (quotients.count != 1)
-        return false;
-    Term quotient = rounded->quotient = quotients.items[0];
-    Term divisor = quotient->kind == TERM_DIVIDE
-                       ? quotient->operands[1]
-                       : term_bitwise(terms, TERM_SHIFT_LEFT, engine->one, quotient->operands[1]);
-    Term count = rounded_count(terms, extent, quotient, divisor);
-    if (!count)
-        return false;
-    opaque_atoms(engine, count, &rounded->sizes);
-    RaggedSizes sizes = {engine,       rounded->launch,     DEPENDS_BLOCK_X << rounded->axis,
-                         engine->zero, state_known(engine), .in_vectors = true};
-    while ((rounded->sample = next_ragged_sample(&sizes))) {
-        const Valuation *values = &rounded->sample->chosen;
-        rounded->count = witness_value(values, count);
-        rounded->per_block = witness_value(values, divisor);
-        rounded->last_block = witness_value(values, extent) - 1;
-        // A quarter of the last block is left empty, so that a thread with a vector has none of it.
-        int64_t left = rounded->count - (rounded->last_block * rounded->per_block);
-        if (left > 0 && 4 * left <= 3 * rounded->per_block)
-            return true;
-    }
-    return false;
-}
 
 // The sample's values, then those of the block and of one thread axis, which start at 0.
 typedef struct {
     Valuation values;
     Binding *block, *thread;
+    int64_t spacing;
 } Position;
 
-static Position first_position(const RoundedAxis *rounded, Term term, int thread_axis) {
+// The unknowns of `term` that the sample leaves open get the value `other`.
+static Position first_position(const RoundedAxis *rounded, Term term, int thread_axis,
+                               int64_t other) {
     const Engine *engine = rounded->engine;
     Valuation values = {0};
     EACH(size, &rounded->sample->chosen)
         PUSH(engine->arena, &values, *size);
-    // Any other unknown in an index is a stride or a start, and a wide one keeps rows apart.
-    TermList others = {0};
-    opaque_atoms(engine, term, &others);
-    EACH(other, &others)
-        PUSH(engine->arena, &values, (Binding){*other, LARGE_SIZE});
-    PUSH(engine->arena, &values, (Binding){rounded->block, 0});
+    TermList unknowns = {0};
+    opaque_atoms(engine, term, &unknowns);
+    EACH(unknown, &unknowns)
+        PUSH(engine->arena, &values, (Binding){*unknown, other});
+    PUSH(engine->arena, &values, (Binding){rounded->launch->block_index[rounded->axis], 0});
     PUSH(engine->arena, &values, (Binding){rounded->launch->thread[thread_axis], 0});
-    return (Position){values, &values.items[values.count - 2], &values.items[values.count - 1]};
+    return (Position){values, &values.items[values.count - 2], &values.items[values.count - 1],
+                      witness_value(&values, rounded->spacing)};
 }
 
 static int64_t value_at(Position *position, Term term, int64_t block, int64_t thread) {
-    position->block->value = block;
+    position->block->value = block * position->spacing;
     position->thread->value = thread;
     return witness_value(&position->values, term);
 }
 
 // Whether a bound is the count, in the units of the index that is compared with it. The index may
-// be that of a thread's `lead`-th element, if each thread takes several in a row.
-static bool is_count(const RoundedAxis *rounded, const Limit *limit, int64_t *lead) {
-    Position position = first_position(rounded, rounded->engine->zero, 0);
+// be that of one of the elements that each thread takes in a row.
+static bool is_count(const RoundedAxis *rounded, const Limit *limit) {
+    Position position = first_position(rounded, rounded->engine->zero, 0, 0);
     Term index = without_wraps(rounded->engine->terms, limit->index.term);
     int64_t first = value_at(&position, index, 0, 0), end;
     int64_t stride = value_at(&position, index, 1, 0) - first;
     if (!term_value(&rounded->sample->chosen, limit->bound, &end) || stride < 1 ||
         stride > INT32_MAX)
         return false;
-    *lead = first > 0 && first < step_of(index) && stride == rounded->per_block ? first : 0;
-    return (end - first + *lead) * rounded->per_block == rounded->count * stride;
+    if (first > 0 && first < step_of(index) && stride == rounded->per_block &&
+        end == rounded->count)
+        return true;
+    return (end - first) * rounded->per_block == rounded->count * stride;
 }
 
 static bool holds_to_size(const RoundedAxis *rounded, Term term) {
@@ -159,46 +104,36 @@ static const Limit *find_either_test(const RoundedAxis *rounded, Term conjunct) 
     return own;
 }
 
-static const Limit *find_inclusive_test(const RoundedAxis *rounded, Term conjunct) {
-    EACH(limit, kernel_limits(rounded->engine, rounded->launch))
-        if (limit->is_inclusive &&
-            conjunct == term_less_equal(rounded->engine->terms, limit->index.term, limit->bound))
-            return limit;
-    return NULL;
+// Whether a condition may be there to stop the last threads. It is not if it also holds far beyond
+// them while its unknowns are small, as `i >= first` and `i % width < used` do.
+static bool may_end_the_grid(const RoundedAxis *rounded, Term condition) {
+    enum {
+        SMALL_UNKNOWN = 3,
+        TRIALS = 8
+    };
+    if (!(condition->depends & DEPENDS_OPAQUE) || !term_contains(condition, rounded->block))
+        return false;
+    Position position = first_position(rounded, condition, rounded->axis, SMALL_UNKNOWN);
+    position.block->atom = rounded->block;
+    position.spacing = 1;
+    for (int64_t trial = 0; trial < TRIALS; trial++)
+        if (value_at(&position, condition, rounded->last_block + LARGE_SIZE + trial, trial))
+            return false;
+    return true;
 }
 
-// `i >= first` stops no thread at the end.
-static bool is_lower_bound(const RoundedAxis *rounded, Term conjunct) {
-    Terms *terms = rounded->engine->terms;
-    Term factor, rest;
-    return conjunct->kind == TERM_NONPOSITIVE &&
-           term_linear_in(terms, without_wraps(terms, conjunct->operands[0]), rounded->block,
-                          &factor, &rest) &&
-           factor->range.high < 0;
-}
-
-typedef struct {
-    SurplusKind kind;
-    const Limit *limit; // NULL if there is no test
-    int64_t lead;
-} GuardMistake;
-
-// False if some other test in the access's guard may stop the threads.
-static bool classify_guard(const RoundedAxis *rounded, const Access *access,
-                           GuardMistake *mistake) {
+// False if some test in the access's guard may stop the threads. `either` is one that only would if
+// it were not joined to another axis's by "or".
+static bool lacks_test(const RoundedAxis *rounded, const Access *access, const Limit **either) {
     Parts conjuncts = term_conjuncts(&access->guard);
-    *mistake = (GuardMistake){SURPLUS_UNTESTED, NULL, 0};
+    *either = NULL;
     for (size_t index = 0; index < conjuncts.count; index++) {
         Term conjunct = conjuncts.items[index];
-        if (conjunct->depends & DEPENDS_PER_BLOCK)
-            return false;
-        if (!(conjunct->depends & DEPENDS_OPAQUE) || !term_contains(conjunct, rounded->block) ||
-            is_lower_bound(rounded, conjunct))
-            continue;
-        const Limit *either = find_either_test(rounded, conjunct);
-        mistake->kind = either ? SURPLUS_EITHER : SURPLUS_INCLUSIVE;
-        mistake->limit = either ? either : find_inclusive_test(rounded, conjunct);
-        if (!mistake->limit || !is_count(rounded, mistake->limit, &mistake->lead))
+        const Limit *limit = find_either_test(rounded, conjunct);
+        if (limit && is_count(rounded, limit))
+            *either = limit;
+        else if (limit || (conjunct->depends & DEPENDS_PER_BLOCK) ||
+                 may_end_the_grid(rounded, conjunct))
             return false;
     }
     return true;
@@ -220,15 +155,15 @@ static bool may_pass(const RoundedAxis *rounded, const Access *access, const Pos
 }
 
 // Moves to the first thread of the last block whose offset stands for an element past the count.
-static bool find_thread(const RoundedAxis *rounded, const Access *access, Term offset, int64_t lead,
+static bool find_thread(const RoundedAxis *rounded, const Access *access, Term offset,
                         Position *position, int64_t threads) {
     int64_t first = value_at(position, offset, 0, 0);
     int64_t stride = value_at(position, offset, 1, 0) - first;
     if (stride < 1 || stride > INT64_MAX / INT32_MAX || stride % rounded->per_block)
         return false;
     int64_t start = value_at(position, offset, rounded->last_block, 0);
-    int64_t unit = stride / rounded->per_block, end = first + ((rounded->count - lead) * unit);
-    if (start != first + (rounded->last_block * stride) || (lead && first != lead * unit))
+    int64_t unit = stride / rounded->per_block, end = first + (rounded->count * unit);
+    if (start != first + (rounded->last_block * stride))
         return false;
     for (int64_t thread = 0; thread < threads; thread++) {
         int64_t place = value_at(position, offset, rounded->last_block, thread);
@@ -238,25 +173,48 @@ static bool find_thread(const RoundedAxis *rounded, const Access *access, Term o
     return false;
 }
 
-// A size that is in sight decides the matter, and one that is itself rounded is padded.
-static bool may_be_padded(const RoundedAxis *rounded, const Region *region) {
-    TermList quotients = {0};
-    int64_t size;
+// The condition under which an access that a surplus thread makes does harm. A size that is in
+// sight decides the matter, and one that is itself rounded, or unrelated, may leave room.
+static Term harm_of(const RoundedAxis *rounded, const Access *access) {
+    const Engine *engine = rounded->engine;
+    const Region *region = access->target.region;
+    if (access->target.kind != TARGET_REGION || region->is_per_thread || region->pitch.term ||
+        (region->kind != REGION_UNKNOWN && region->kind != REGION_ALLOCATION) ||
+        !term_contains(access->target.offset, rounded->block))
+        return engine->zero;
     if (!region->size.term)
+        return engine->one;
+    Term size = sample_term(rounded->sample, region->size.term);
+    if (term_is_constant(size)) {
+        Term offset = sample_term(rounded->sample, access->target.offset);
+        return offset->depends & DEPENDS_OPAQUE ? engine->zero
+                                                : term_less_equal(engine->terms, size, offset);
+    }
+    TermList quotients = {0};
+    find_quotients(engine, region->size.term, &quotients);
+    return term_constant(engine->terms, !quotients.count && !term_may_be_round(region->size.term) &&
+                                            term_contains_any(region->size.term, &rounded->sizes));
+}
+
+// Looks for a thread that makes a harmful access, and for which a sampled condition holds.
+static bool find_harm(const RoundedAxis *rounded, const Access *access, Term condition,
+                      Surplus *found) {
+    const Engine *engine = rounded->engine;
+    Term known = sample_term(rounded->sample, access_condition(engine, access));
+    condition = term_and(engine->terms, condition, harm_of(rounded, access));
+    Valuation witness;
+    if (!find_witness(engine, about_access("a thread with no element gets here", access),
+                      term_and(engine->terms, known, condition), &witness))
         return false;
-    find_quotients(rounded->engine, region->size.term, &quotients);
-    return region->pitch.term || quotients.count || term_is_lost(region->size.term) ||
-           term_value(&rounded->sample->chosen, region->size.term, &size) ||
-           !term_contains_any(region->size.term, &rounded->sizes);
+    found->access = access;
+    found->values = sample_values(rounded->sample, &witness);
+    return true;
 }
 
 static bool follows_the_grid(const RoundedAxis *rounded, const Access *access) {
-    const Region *region = access->target.region;
     Term offset = access->target.offset;
-    if (access->target.kind != TARGET_REGION || region->is_per_thread ||
-        (region->kind != REGION_UNKNOWN && region->kind != REGION_ALLOCATION) ||
-        !(offset->depends & DEPENDS_THREAD) || !term_contains(offset, rounded->block) ||
-        (offset->depends & DEPENDS_PER_BLOCK))
+    if (access->target.kind != TARGET_REGION || !(offset->depends & DEPENDS_THREAD) ||
+        (offset->depends & DEPENDS_PER_BLOCK) || term_is(harm_of(rounded, access), 0))
         return false;
     TermList unknowns = {0};
     opaque_atoms(rounded->engine, offset, &unknowns);
@@ -264,7 +222,11 @@ static bool follows_the_grid(const RoundedAxis *rounded, const Access *access) {
         if ((*unknown)->depends & DEPENDS_FREE)
             return false;
     // Rows as long as the grid have a place for every thread.
-    return !term_contains(offset, rounded->quotient) && !may_be_padded(rounded, region);
+    Terms *terms = rounded->engine->terms;
+    Term block = rounded->launch->block_index[rounded->axis];
+    return !rounded->quotient || access->target.region->size.term ||
+           !term_contains(term_substitute(terms, offset, block, rounded->engine->zero),
+                          rounded->quotient);
 }
 
 // The index that an offset splits into coordinates, as `i` in `i / width * pitch + i % width`; or
@@ -288,14 +250,15 @@ static Term split_index(const RoundedAxis *rounded, Term offset) {
 
 // `offset` says which element a thread stands for.
 static bool has_surplus_thread(const RoundedAxis *rounded, const Access *access, Term offset,
-                               int64_t lead, Surplus *found) {
+                               Surplus *found) {
     for (int axis = 0; offset && axis < 3; axis++) {
         if (!term_contains(offset, rounded->launch->thread[axis]) ||
             term_is_constant(rounded->launch->thread[axis]))
             continue;
-        Position position = first_position(rounded, offset, axis);
+        // Any other unknown in an index is a stride or a start, and a wide one keeps rows apart.
+        Position position = first_position(rounded, offset, axis, LARGE_SIZE);
         int64_t threads = witness_value(&position.values, rounded->launch->block[axis].term);
-        if (find_thread(rounded, access, offset, lead, &position, threads)) {
+        if (find_thread(rounded, access, offset, &position, threads)) {
             found->access = access;
             found->values = position.values;
             return true;
@@ -304,23 +267,23 @@ static bool has_surplus_thread(const RoundedAxis *rounded, const Access *access,
     return false;
 }
 
-static bool lets_through(const RoundedAxis *rounded, const Access *access, GuardMistake mistake,
-                         Surplus *found) {
-    Terms *terms = rounded->engine->terms;
-    Term offset = without_wraps(terms, access->target.offset);
-    found->kind = mistake.kind;
-    found->test = mistake.limit ? mistake.limit->location : (Location){0};
-    return (has_surplus_thread(rounded, access, offset, mistake.lead, found) ||
-            (!mistake.lead &&
-             has_surplus_thread(rounded, access, split_index(rounded, offset), 0, found))) &&
-           !is_impossible(rounded->engine, sample_term(rounded->sample, access->facts));
+static bool lets_through(const RoundedAxis *rounded, const Access *access, Surplus *found) {
+    const Engine *engine = rounded->engine;
+    Term offset = without_wraps(engine->terms, access->target.offset);
+    if (!has_surplus_thread(rounded, access, offset, found) &&
+        !has_surplus_thread(rounded, access, split_index(rounded, offset), found))
+        return false;
+    return term_is(harm_of(rounded, access), 1)
+               ? !is_impossible(engine, sample_term(rounded->sample, access->facts))
+               : find_harm(rounded, access, engine->one, found);
 }
 
 static bool is_told_the_count(const RoundedAxis *rounded) {
     const Launch *launch = rounded->launch;
     for (size_t index = 0; index < launch->count; index++)
-        if (launch->arguments[index].term &&
-            term_contains_any(launch->arguments[index].term, &rounded->sizes))
+        if (launch->arguments[index].term == rounded->elements ||
+            (launch->arguments[index].term &&
+             term_contains_any(launch->arguments[index].term, &rounded->sizes)))
             return true;
     EACH(parameter, &launch->kernel->parameters)
         if ((*parameter)->by_value)
@@ -340,33 +303,129 @@ static bool may_be_padded_by_owner(const RoundedAxis *rounded, const Region *reg
     return heuristic(engine, "owner-may-pad");
 }
 
-// A lost count may have been checked to fill its blocks, which excuses only a missing test.
-static bool needs_test(const RoundedAxis *rounded, const Access *access) {
-    return !term_is_lost(rounded->quotient) && !term_is_lost(access->target.offset) &&
-           !may_be_padded_by_owner(rounded, access->target.region);
+static void find_pitch(const IrNode *node, void *found) {
+    const IrType *record = node->kind == IR_FIELD ? node->operands.items[0]->type->element : NULL;
+    *(bool *)found |= record && text_equal(record->name, "cudaPitchedPtr") &&
+                      text_equal(node->field->name, "pitch");
 }
 
-static bool search_axis(const RoundedAxis *rounded, Surplus *found) {
+static bool reads_pitch(Value value) {
+    bool found = false;
+    ir_walk(value.origin->node, find_pitch, &found);
+    return found;
+}
+
+// The rows of pitched memory have room after their elements. A kernel that means to use it needs no
+// argument for their number.
+static bool ends_in_padding(const RoundedAxis *rounded, const Access *access) {
+    const Launch *launch = rounded->launch;
+    bool is_pitched = false;
+    for (size_t index = 0; index < launch->count; index++) {
+        Value argument = launch->arguments[index];
+        if (argument.term == rounded->elements)
+            return false;
+        Term pitch = argument.term ? origin_find(argument, reads_pitch).term : NULL;
+        is_pitched |= pitch && term_contains(access->target.offset, pitch) && !rounded->axis;
+    }
+    return is_pitched;
+}
+
+static bool is_only_read(const KernelRun *run, const Region *region) {
+    EACH(access, &run->accesses)
+        if (access->target.region == region && access->kind != ACCESS_READ)
+            return false;
+    return true;
+}
+
+// A lost count may have been checked to fill its blocks, which excuses only a missing test. An
+// input has no reason to hold anything for surplus threads, even if the kernel knows of them.
+static bool needs_test(const RoundedAxis *rounded, const Access *access, bool is_known) {
+    const Region *region = access->target.region;
+    return !term_may_be_round(rounded->elements) &&
+           (!is_known ||
+            (access->kind == ACCESS_READ && is_only_read(rounded->launch->run, region))) &&
+           !may_be_padded_by_owner(rounded, region) && !ends_in_padding(rounded, access);
+}
+
+static bool find_untested(const RoundedAxis *rounded, Surplus *found) {
     bool is_known = knows_of_surplus(rounded);
-    *found = (Surplus){.sample = rounded->sample,
-                       .count = rounded->count,
-                       .per_block = rounded->per_block,
-                       .axis = rounded->axis};
-    GuardMistake mistake;
+    const Limit *either;
     EACH(access, &rounded->launch->run->accesses)
-        if (follows_the_grid(rounded, access) && classify_guard(rounded, access, &mistake) &&
-            (mistake.limit || (!is_known && needs_test(rounded, access))) &&
-            lets_through(rounded, access, mistake, found))
+        if (follows_the_grid(rounded, access) && lacks_test(rounded, access, &either) &&
+            (either || needs_test(rounded, access, is_known)) &&
+            lets_through(rounded, access, found)) {
+            found->kind = either ? SURPLUS_EITHER : SURPLUS_UNTESTED;
+            found->test = either ? either->location : (Location){0};
             return true;
+        }
+    return false;
+}
+
+// Whether a test that rests on unknowns outside the sample may stop the threads.
+static bool has_unknown_test(const RoundedAxis *rounded, const Access *access) {
+    Parts conjuncts = term_conjuncts(&access->guard);
+    for (size_t index = 0; index < conjuncts.count; index++) {
+        Term conjunct = conjuncts.items[index];
+        unsigned depends = sample_term(rounded->sample, conjunct)->depends;
+        if ((depends & DEPENDS_OPAQUE) && conjunct->kind == TERM_NONPOSITIVE &&
+            !term_contains_any(conjunct, &rounded->sizes) &&
+            term_contains(conjunct, rounded->launch->thread[rounded->axis]) &&
+            term_linear_in(rounded->engine->terms, conjunct->operands[0], rounded->block,
+                           &(Term){0}, &(Term){0}) &&
+            may_end_the_grid(rounded, conjunct))
+            return true;
+    }
+    return false;
+}
+
+// Looks for an access that the test keeps from all threads but the one whose index is the count.
+static bool admits_the_count(const RoundedAxis *rounded, const Limit *limit, Surplus *found) {
+    const Engine *engine = rounded->engine;
+    Terms *terms = engine->terms;
+    Term index = sample_term(rounded->sample, limit->index.term);
+    Term bound = sample_term(rounded->sample, limit->bound);
+    Term at_count = term_equal(terms, index, bound);
+    if (is_impossible(engine, at_count))
+        return false;
+    Term beyond = term_less(terms, limit->bound, limit->index.term);
+    EACH(access, &rounded->launch->run->accesses)
+        if (!term_is(harm_of(rounded, access), 0) && !has_unknown_test(rounded, access) &&
+            is_impossible(engine, term_and(terms, access->guard, beyond)) &&
+            find_harm(rounded, access, at_count, found)) {
+            found->kind = SURPLUS_INCLUSIVE;
+            found->test = limit->location;
+            return true;
+        }
+    return false;
+}
+
+// An index that goes in steps equals only some counts, so several samples may be needed.
+static bool find_inclusive(RoundedAxis *rounded, Surplus *found) {
+    for (bool needs_another = true; needs_another;) {
+        needs_another = false;
+        EACH(limit, kernel_limits(rounded->engine, rounded->launch)) {
+            if (!limit->is_inclusive || !term_contains(limit->index.term, rounded->block) ||
+                !is_count(rounded, limit))
+                continue;
+            if (admits_the_count(rounded, limit, found))
+                return true;
+            needs_another |= step_of(limit->index.term) > 1;
+        }
+        needs_another = needs_another && next_part_full_sample(rounded);
+    }
     return false;
 }
 
 bool find_surplus(const Engine *engine, const Launch *launch, Surplus *found) {
-    for (int axis = 0; axis < 3; axis++) {
-        RoundedAxis rounded = {engine, launch, axis, .block = launch->block_index[axis]};
-        if (!term_is_constant(rounded.block) && sample_axis(&rounded) &&
-            search_axis(&rounded, found))
+    RoundedAxes axes = rounded_axes(engine, launch);
+    EACH(rounded, &axes)
+        if (next_part_full_sample(rounded) &&
+            (find_untested(rounded, found) || find_inclusive(rounded, found))) {
+            found->sample = rounded->sample;
+            found->count = rounded->count;
+            found->per_block = rounded->per_block;
+            found->axis = rounded->axis;
             return true;
-    }
+        }
     return false;
 }

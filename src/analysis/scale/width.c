@@ -31,12 +31,12 @@ bool is_narrowing(const IrNode *node) {
     return has_width(node->type, 4) && converts_from(node, 8);
 }
 
-// Whether a 32-bit value is a product, or a sum with one in it.
+// Whether a 32-bit value is a product or a thread's narrowed index, or a sum with one in it.
 static bool holds_product(WidthWalk *walk, Value value) {
     if (!value.origin || term_is_constant(value.term) || walk->steps_left-- <= 0)
         return false;
     const IrNode *node = value.origin->node;
-    if (is_product_in(value, 4))
+    if (is_product_in(value, 4) || (is_narrowing(node) && (value.term->depends & DEPENDS_BLOCK)))
         return true;
     if (converts_from(node, 4) || is_operation(node, OP_SUBTRACT))
         return holds_product(walk, value.origin->operands[0]);

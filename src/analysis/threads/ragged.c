@@ -62,6 +62,22 @@ static void prefer_inputs(Sample *sample, Term term) {
         prefer_inputs(sample, term->operands[index]);
 }
 
+// A kernel with several barriers most likely halves its block, and so expects a power of two.
+bool only_block_is_open(const Engine *engine, const Launch *launch) {
+    TermList unknowns = grid_unknowns(engine, launch, DEPENDS_BLOCK);
+    EACH(unknown, &unknowns) {
+        bool is_side = false;
+        for (int axis = 0; axis < 3; axis++)
+            is_side |= term_contains(launch->block[axis].term, *unknown);
+        if (!is_side || term_may_be_round(*unknown))
+            return false;
+    }
+    Sample *sample = sample_create(engine, launch);
+    for (int axis = 0; axis < 3; axis++)
+        prefer_inputs(sample, launch->block[axis].term);
+    return sample->chosen.count && launch->run->barriers.count <= 1;
+}
+
 static Sample *bind_sizes(const RaggedSizes *sizes, int64_t rung, int64_t multiple) {
     const Engine *engine = sizes->engine;
     Sample *sample = sample_create(engine, sizes->launch);
@@ -78,6 +94,10 @@ static Sample *bind_sizes(const RaggedSizes *sizes, int64_t rung, int64_t multip
             sample_bind(sample, *unknown,
                         multiple *
                             (rung + (SIZE_SPACING * (int64_t)(sample->chosen.count - selectors))));
+    if (sample->chosen.count == selectors && only_block_is_open(engine, sizes->launch))
+        for (int axis = 0; axis < 3; axis++)
+            sample_bind(sample, sizes->launch->block[axis].term,
+                        sizes->axes & (DEPENDS_BLOCK_X << axis) ? 2 * (rung + 1) * multiple : 1);
     sample_bind_block(sample, SMALL_BLOCK);
     EACH(unknown, &unknowns)
         sample_bind(sample, *unknown, SHRINKING_VALUE);

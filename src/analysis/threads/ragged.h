@@ -18,6 +18,10 @@ typedef struct {
 // size be a multiple of something small, the sample obeys.
 Sample *next_ragged_sample(RaggedSizes *sizes);
 
+// Whether the sizes are fixed, and the block is an input that stands beside a default. The samples
+// then vary the block.
+bool only_block_is_open(const Engine *engine, const Launch *launch);
+
 // The unknowns in the grid's extents along some axes.
 TermList grid_unknowns(const Engine *engine, const Launch *launch, unsigned axes);
 

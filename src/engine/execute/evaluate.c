@@ -233,11 +233,37 @@ static Term as_extreme(Engine *engine, Term condition, Term then, Term otherwise
     return NULL;
 }
 
+// The variable that an address is reached from through members and constant subscripts, or NULL.
+static const IrVariable *root_pointer(const IrNode *node) {
+    while (node->kind == IR_FIELD || node->kind == IR_CONVERT ||
+           (node->kind == IR_INDEX &&
+            ir_without_conversions(node->operands.items[1])->kind == IR_INTEGER))
+        node = node->operands.items[0];
+    const IrNode *holder = node->kind == IR_LOAD ? node->operands.items[0] : NULL;
+    return holder && holder->kind == IR_VARIABLE && node->type->kind == TYPE_POINTER
+               ? holder->variable
+               : NULL;
+}
+
+// In `p ? p->count : 0`, an unknown member may as well stand for the 0 too. That keeps sizes
+// simple.
+static bool is_member_or_zero(const IrNode *node, Term condition, Value then, Value otherwise) {
+    const IrNode *read = ir_without_conversions(node->operands.items[1]);
+    if (node->type->kind != TYPE_INTEGER || !term_is(otherwise.term, 0) || !then.term ||
+        then.term->kind != TERM_APPLY || then.term->range.low > 0 || read->kind != IR_LOAD ||
+        condition->kind != TERM_NONZERO)
+        return false;
+    const IrVariable *pointer = root_pointer(read->operands.items[0]);
+    return pointer && pointer == root_pointer(node->operands.items[0]);
+}
+
 static Value select_value(Engine *engine, const IrNode *node) {
     Term condition = evaluate_condition(engine, node->operands.items[0]);
     Value then = evaluate_when(engine, condition, node->operands.items[1]);
     Value otherwise =
         evaluate_when(engine, term_not(engine->terms, condition), node->operands.items[2]);
+    if (!engine->launch && is_member_or_zero(node, condition, then, otherwise))
+        return then;
     Term extreme = node->type->kind == TYPE_INTEGER && then.term && otherwise.term
                        ? as_extreme(engine, condition, then.term, otherwise.term)
                        : NULL;

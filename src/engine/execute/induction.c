@@ -107,8 +107,49 @@ static void add_place(Engine *engine, Loop *loop, Place place) {
     PUSH(engine->arena, &loop->places, place);
 }
 
-static Term lost_value(Engine *engine, const Place *place, Term count, Range range) {
-    Symbol lost = {.name = place->name, .depends = DEPENDS_OPAQUE, .range = range, .is_lost = true};
+static const Place *place_of_probe(const Loop *loop, Term probe) {
+    EACH(place, &loop->places)
+        if (place->probe == probe)
+            return place;
+    return NULL;
+}
+
+// Whether a term is made of the place itself and of numbers that the loop reads, by sums, products
+// and choices alone, with no constant or test that could round or clamp it.
+static bool is_tally(const Loop *loop, const Place *place, Term term) {
+    if (term->symbol)
+        return term == place->probe || (term_multiple_of(term) == 1 && !term_may_be_round(term) &&
+                                        !place_of_probe(loop, term));
+    bool is_choice = term->kind == TERM_CHOICE;
+    bool is_plain = (term->kind == TERM_SUM && !term->value) || term->kind == TERM_PRODUCT ||
+                    (is_choice && !term_contains(term->operands[0], term->operands[1]) &&
+                     !term_contains(term->operands[0], term->operands[2]));
+    for (size_t index = is_choice; is_plain && index < term->count; index++)
+        is_plain = (term->kind != TERM_SUM || term->coefficients[index] == 1) &&
+                   is_tally(loop, place, term->operands[index]);
+    return is_plain;
+}
+
+// What can still be said of a number that a host loop loses. A choice may start from any default.
+static SymbolRole role_of(const Loop *loop, const Place *place) {
+    Term first = place->initial.term;
+    if (place->form == FORM_DOUBLING && term_is(place->step, 1) && term_is_constant(first) &&
+        first->value > 0 && first->value <= WARP_SIZE && !(first->value & (first->value - 1)))
+        return SYMBOL_POWER;
+    bool starts_plain =
+        term_is(first, 0) || term_is(first, 1) || (place->next && place->next->kind == TERM_CHOICE);
+    return place->form == FORM_LOST && place->next && starts_plain &&
+                   is_tally(loop, place, place->next)
+               ? SYMBOL_TALLY
+               : SYMBOL_PLAIN;
+}
+
+static Term lost_value(Engine *engine, const Loop *loop, const Place *place, Term count) {
+    Symbol lost = {.name = place->name,
+                   .depends = DEPENDS_OPAQUE,
+                   .range = place->probe->range,
+                   .role = engine->launch ? SYMBOL_PLAIN : role_of(loop, place),
+                   .is_lost = true};
     // Threads that agree on a place at the start agree on it at each iteration.
     bool is_shared = engine->launch && place->is_uniform && count;
     if (engine->launch)
@@ -165,7 +206,7 @@ void loop_advance(Engine *engine, Loop *loop, Term count) {
                     : count             ? closed_form(engine, place, count)
                                         : NULL;
         if (!part)
-            part = lost_value(engine, place, count, place->probe->range);
+            part = lost_value(engine, loop, place, count);
         Term value = value_with(engine, loop, place, part);
         // Threads that are at the same iteration agree on which buffer is which.
         if (place->form == FORM_EXCHANGED && engine->launch && count)
@@ -173,13 +214,6 @@ void loop_advance(Engine *engine, Loop *loop, Term count) {
                                 place->initial.term);
         place_set(engine, place, value);
     }
-}
-
-static const Place *place_of_probe(const Loop *loop, Term probe) {
-    EACH(place, &loop->places)
-        if (place->probe == probe)
-            return place;
-    return NULL;
 }
 
 // Whether a term has the same value in every iteration: nothing in it was made during the loop.
@@ -397,6 +431,7 @@ static bool run_trial(Engine *engine, Loop *loop) {
     loop_iterate(engine, loop);
     engine->run->changes = outer;
     loop->trial_end = state_fork(engine);
+    loop->trial_changes = seen;
 
     bool learnt = false;
     bool goes_round = state_is_live(&engine->state);
@@ -501,10 +536,14 @@ void loop_study(Engine *engine, Loop *loop) {
 }
 
 void loop_keep_typical(Engine *engine, const Loop *loop) {
-    EACH(change, &loop->changes.list)
-        if (state_is_live(&loop->trial_end) && !engine->launch)
-            memory_keep_typical(engine, change->region, &loop->entry, &loop->trial_end,
-                                loop->first_region);
+    if (!state_is_live(&loop->trial_end) || engine->launch)
+        return;
+    EACH(change, &loop->changes.list) {
+        memory_keep_typical(engine, change->region, &loop->entry, &loop->trial_end,
+                            loop->first_region);
+        memory_keep_filling(engine, change->region, &loop->entry, &loop->trial_end,
+                            &loop->trial_changes, loop->first_term);
+    }
 }
 
 static void forget_older(Engine *engine, const Changes *changes, size_t first_new_region) {

@@ -57,6 +57,7 @@ typedef struct {
     uint32_t first_term, first_region;
     Term exchanged;
     State trial_start, trial_end;
+    Changes trial_changes;  // each one that the last trial made
     Term passes, continues; // the conditions on `probe`s for getting past the head, and then round
     bool can_leave;
     bool moves_clocks; // of asynchronous copies

@@ -139,6 +139,29 @@ void memory_keep_typical(Engine *engine, const Region *region, const State *entr
     }
 }
 
+static size_t count_changes(const Changes *changes, const Region *region, Footprint footprint) {
+    size_t count = 0;
+    EACH(change, &changes->list)
+        count += change->region == region && footprints_meet(change->footprint, footprint);
+    return count;
+}
+
+void memory_keep_filling(Engine *engine, const Region *region, const State *entry,
+                         const State *trial, const Changes *changes, uint32_t first_term) {
+    const Contents *before = contents_in(engine, entry, region);
+    if (before->background != engine->unset || before->written.low <= before->written.high ||
+        region->is_escaped)
+        return;
+    EACH(pattern, &contents_in(engine, trial, region)->patterns) {
+        Term number = pattern->value.term;
+        if (number->id < first_term && !(number->depends & DEPENDS_ADDRESS) &&
+            !term_is_constant(number) && count_changes(changes, region, pattern->footprint) == 1 &&
+            !contents_knows(contents_in(engine, &engine->state, region), pattern->footprint))
+            contents_add_pattern(engine, contents_to_change(engine, region),
+                                 (Pattern){NULL, pattern->footprint, pattern->value});
+    }
+}
+
 const Cell *contents_cell(const Contents *contents, int64_t offset) {
     size_t position = position_of(contents, offset);
     bool found =
@@ -195,8 +218,11 @@ static Value read_pattern(const Contents *contents, Term offset, const IrType *t
     EACH(pattern, &contents->patterns) {
         if (pattern->offset == offset && pattern->footprint.size == type->size)
             return pattern->value;
-        if (!pattern->offset && type->kind == TYPE_POINTER &&
-            footprints_meet(pattern->footprint, footprint))
+        bool is_like = pattern->value.term->depends & DEPENDS_ADDRESS
+                           ? type->kind == TYPE_POINTER
+                           : type->kind == TYPE_INTEGER && pattern->footprint.size == type->size &&
+                                 footprint.residue == pattern->footprint.residue;
+        if (!pattern->offset && is_like && footprints_meet(pattern->footprint, footprint))
             return pattern->value;
     }
     return (Value){0};

@@ -95,6 +95,10 @@ void memory_apply(Engine *engine, Change change); // makes what it changed unkno
 // The regions from `first_region` on were made there, and now stand for many.
 void memory_keep_typical(Engine *engine, const Region *region, const State *entry,
                          const State *trial, size_t first_region);
+// Keeps a number from before `first_term`, if it is all that the trial's `changes` put in elements
+// that were unwritten at `entry`. Each element that may be read then holds it.
+void memory_keep_filling(Engine *engine, const Region *region, const State *entry,
+                         const State *trial, const Changes *changes, uint32_t first_term);
 
 bool is_contended(const Engine *engine, const Region *region); // other threads may be writing it
 

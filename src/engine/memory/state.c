@@ -202,11 +202,24 @@ static Term least_useful(Term facts) {
 }
 
 // Without a fact its symbols would seem freer than they are, so dropping it loses them.
+static void forget_fact(Engine *engine, Term fact) {
+    World *world = engine->world;
+    term_lose_atoms(fact);
+    if (!(fact->depends & DEPENDS_FREE) && !map_get_pointer(&world->is_forgotten, fact)) {
+        map_put_pointer(engine->arena, &world->is_forgotten, fact, fact);
+        PUSH(engine->arena, &world->forgotten, fact);
+    }
+}
+
+const TermList *forgotten_facts(const Engine *engine) {
+    return &engine->world->forgotten;
+}
+
 static void add_fact(Engine *engine, Term fact) {
     Term facts = engine->state.facts;
     if (facts->kind == TERM_ALL && facts->count >= MAX_FACTS) {
         Term dropped = least_useful(facts);
-        term_lose_atoms(dropped);
+        forget_fact(engine, dropped);
         facts = term_other_conjuncts(engine->terms, facts, dropped);
     }
     engine->state.facts = term_and(engine->terms, facts, fact);
@@ -222,7 +235,7 @@ void state_assume(Engine *engine, Term condition) {
         else if (verdict == MAYBE && fact->weight <= MAX_FACT_WEIGHT)
             add_fact(engine, fact);
         else if (verdict == MAYBE)
-            term_lose_atoms(fact);
+            forget_fact(engine, fact);
     }
 }
 

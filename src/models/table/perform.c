@@ -24,6 +24,9 @@ void perform_output(Performance *performance, Term term) {
     Call *call = performance->call;
     Value value = value_from(engine, term, call->node, (Value){0}, (Value){0});
     const IrType *type = operand_pointee(performance->operands[0]);
+    if (type && type->kind == TYPE_ARRAY &&
+        performance->effect->operands[0].kind == EXPRESSION_ADDRESS)
+        type = type->element;
     if (performance->effect->operands[0].kind == EXPRESSION_RESULT)
         call->result = value;
     else if (perform_term(performance, 0) && !term_is(perform_term(performance, 0), 0))
