@@ -14,6 +14,7 @@ typedef struct {
     Location location;
     const Region *blank_source; // what the last write copied to its start, if that was unwritten
     const Access *flag;         // the only writes so far set it to a constant, for certain data
+    const KernelRun *only_run;  // the only writes so far are in this
 } FirstFill;
 
 typedef struct {
@@ -108,8 +109,9 @@ static void note_fill(Check *check, const Transfer *transfer) {
         (bytes->depends & DEPENDS_OPAQUE) && !transfer->rows.value.term &&
         !map_get_pointer(&((History *)check->state)->fills, region) &&
         region_is_blank(check->engine, region))
-        *first_fill(check, region) =
-            (FirstFill){bytes, transfer->call->node, transfer->call->site.location, NULL, NULL};
+        *first_fill(check, region) = (FirstFill){.bytes = bytes,
+                                                 .call = transfer->call->node,
+                                                 .location = transfer->call->site.location};
 }
 
 static void note_write(Check *check, const Access *access) {
@@ -177,6 +179,22 @@ static void on_access(Check *check, const Access *access) {
     check_member(check, access);
 }
 
+// A write of the region, if each has a guard that leaves out the thread whose element is the first,
+// as a stencil leaves out the border; or NULL.
+static const Access *skips_start(const Engine *engine, const KernelRun *run, const Region *region) {
+    const Access *write = NULL;
+    EACH(access, &run->accesses) {
+        if (access->target.region != region || !(access->kind & ACCESS_WRITE))
+            continue;
+        Term offset = term_at_start(engine, access->target.offset);
+        if (!term_is(offset, 0) || !term_is(term_at_start(engine, access->guard), 0) ||
+            access->in_loop || !(access->target.offset->depends & DEPENDS_THREAD))
+            return NULL;
+        write = access;
+    }
+    return write;
+}
+
 static void on_transfer(Check *check, const Transfer *transfer) {
     const Engine *engine = check->engine;
     note_fill(check, transfer);
@@ -207,6 +225,14 @@ static void on_transfer(Check *check, const Transfer *transfer) {
         add_note(check,
                  report_blank(check, &read, "although the kernel may have left it unwritten"),
                  flag->site.location, "it is set only for certain data");
+    const KernelRun *run = is_blank ? NULL : first_fill(check, read.target.region)->only_run;
+    const Access *inner = run && transfer->bytes.value.term == read.target.region->size.term
+                              ? skips_start(engine, run, read.target.region)
+                              : NULL;
+    if (inner)
+        add_note(check,
+                 report_blank(check, &read, "whole, and nothing has written its first element"),
+                 inner->site.location, "the first thread does not get here");
     // A program that copies and never computes is timing its copies, whatever they hold.
     if (is_blank &&
         (((History *)check->state)->has_computed || !heuristic(engine, "copies-alone-are-timed")))
@@ -262,7 +288,10 @@ static void check_first_reads(Check *check, const Launch *launch) {
         const Region *region = access->target.region;
         if (!region || map_get_pointer(&seen, region))
             continue;
-        map_put_pointer(engine->arena, &seen, region, region);
+        // The members of a record may have been written one by one.
+        if (access->kind != ACCESS_READ || !term_is_constant(access->target.offset) ||
+            region_is_blank(engine, region))
+            map_put_pointer(engine->arena, &seen, region, region);
         if (region_is_inferred(region) && !is_behind_flag(engine, access))
             check_member(check, access);
         // A pointer that is read from blank memory is reported where it is followed.
@@ -300,6 +329,15 @@ static void note_flags(Check *check, const KernelRun *run) {
     }
 }
 
+static void note_kernel_write(Check *check, const KernelRun *run, const Access *access) {
+    const Region *region = access->target.region;
+    if (!(access->kind & ACCESS_WRITE) || !region || region->kind != REGION_ALLOCATION)
+        return;
+    FirstFill *fill = first_fill(check, region);
+    bool is_only = fill->only_run == run || region_is_blank(check->engine, region);
+    *fill = (FirstFill){.only_run = is_only ? run : NULL};
+}
+
 static void on_kernel(Check *check, const Launch *launch) {
     History *history = check->state;
     if (!launch->run || !is_sound(check->engine, launch->run)) {
@@ -309,7 +347,7 @@ static void on_kernel(Check *check, const Launch *launch) {
     history->has_computed = true;
     check_first_reads(check, launch);
     EACH(access, &launch->run->accesses)
-        note_write(check, access);
+        note_kernel_write(check, launch->run, access);
     note_flags(check, launch->run);
 }
 

@@ -50,7 +50,8 @@ static bool exceeds_in_samples(const Engine *engine, const Access *access, Term 
         int64_t is_reached, needed, available;
         if (!term_value(&values, end, &needed) || !term_value(&values, size, &available))
             return false;
-        if ((term_value(&values, known, &is_reached) && !is_reached) || needed <= 0 || available < 0)
+        if ((term_value(&values, known, &is_reached) && !is_reached) || needed <= 0 ||
+            available < 0)
             continue;
         if (needed <= available)
             return false;
@@ -74,7 +75,8 @@ static void on_access(Check *check, const Access *access) {
     Term excess = at_last_iteration(engine, access, term_subtract(terms, end, size));
     // How much is moved between sides that do not conform is up to the compiler.
     bool is_proven = is_surplus(engine, excess, size);
-    if (!(is_proven || exceeds_in_samples(engine, access, end, size)) || sides_differ(engine, access->call))
+    if (!(is_proven || exceeds_in_samples(engine, access, end, size)) ||
+        sides_differ(engine, access->call))
         return;
 
     Term offset = term_subtract(terms, term_add(terms, size, excess), access->bytes.term);

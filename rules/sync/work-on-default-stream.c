@@ -36,9 +36,13 @@ typedef struct {
     VECTOR(Stray) strays;
     bool has_stray, has_given, launches_on_given;
     uint32_t last_record;
-    Map recorded; // by event, the Work that last recorded it on the default stream
-    Work timed;   // the last launch on the given stream
+    Map recorded; // by event, its last Record if that was on the default stream
+    Work timed;   // the last launch on the given stream, unless the host has waited since
 } Queued;
+
+typedef struct {
+    Work work, timed;
+} Record;
 
 static bool is_unknown_stream(const Engine *engine, Term stream) {
     Targets targets;
@@ -150,14 +154,13 @@ static void report_work(Check *check, const Work *stray, const Work *other, cons
 static void check_timing(Check *check, const Call *call) {
     const Engine *engine = check->engine;
     Queued *queued = check->state;
-    const Work *ends[2];
+    const Record *ends[2];
     for (size_t end = 0; end < COUNT_OF(ends); end++)
         ends[end] = map_get_pointer(&queued->recorded,
                                     api_operand(engine, call, VERB_ELAPSED, end).value.term);
-    const Given *given = ends[1] ? given_at(queued, &ends[1]->site) : NULL;
-    if (given && ends[0] && ends[0]->time < queued->timed.time &&
-        queued->timed.time < ends[1]->time)
-        report_work(check, ends[1], &queued->timed, given);
+    const Given *given = ends[1] ? given_at(queued, &ends[1]->work.site) : NULL;
+    if (given && ends[0] && ends[0]->work.time < ends[1]->timed.time)
+        report_work(check, &ends[1]->work, &ends[1]->timed, given);
 }
 
 static void on_return(Check *check, const Call *call) {
@@ -165,6 +168,11 @@ static void on_return(Check *check, const Call *call) {
     const IrFunction *function = call->function, *caller = call->site.function;
     if (api_has(engine, function, VERB_ELAPSED))
         check_timing(check, call);
+    Work *timed = &((Queued *)check->state)->timed;
+    if (timed->time &&
+        (api_has(engine, function, VERB_WAIT) || api_has(engine, function, VERB_WAIT_CURRENT) ||
+         api_has(engine, function, VERB_WAIT_DEVICE) || api_has(engine, function, VERB_AFTER)))
+        timed->time = 0;
     if (!function->is_library && caller && type_is_stream(function->return_type) &&
         is_unknown_stream(engine, call->result.term) && !given_at(check->state, &call->site))
         set_given(check, caller,
@@ -176,12 +184,11 @@ static void note_record(Check *check, const Work *work) {
     Queued *queued = check->state;
     Term event = api_operand(engine, work->call, VERB_RECORD, 0).value.term;
     queued->last_record = work->time;
-    // A launch that the host has waited for is timed on any stream.
-    if (queued->timed.time && !is_pending(engine, &queued->timed))
-        queued->timed.time = 0;
-    Work *kept = term_is(work->stream, 0) ? arena_copy(engine->arena, work, sizeof *work) : NULL;
-    if (kept)
-        kept->call = arena_copy(engine->arena, work->call, sizeof(Call));
+    Record *kept = term_is(work->stream, 0) ? NEW(engine->arena, Record) : NULL;
+    if (kept) {
+        *kept = (Record){*work, queued->timed};
+        kept->work.call = arena_copy(engine->arena, work->call, sizeof(Call));
+    }
     map_put_pointer(engine->arena, &queued->recorded, event, kept);
 }
 
