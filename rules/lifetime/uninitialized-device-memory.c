@@ -4,8 +4,11 @@
 #include "analysis/bounds/overrun.h"
 #include "analysis/members/members.h"
 #include "analysis/overlap/overlap.h"
+#include "models/table/api.h"
 #include "models/torch/tensors.h"
 #include "rules/support/witness.h"
+
+#include <sys/param.h>
 
 // The first write to a region, if that was a fill or a copy of an unknown size from its start.
 typedef struct {
@@ -20,14 +23,20 @@ typedef struct {
 typedef struct {
     Map fills;         // by region
     bool has_computed; // a kernel or a library has written something
+    // An older region that is stored in a member or a global may have been written by unseen code,
+    // or through a pointer that was loaded from there after the engine had lost it.
+    uint32_t first_in_sight;
 } History;
 
-static bool is_followed(const Engine *engine, const Access *access) {
+static bool is_followed(const Check *check, const Access *access) {
+    const Engine *engine = check->engine;
     const Region *region = access->target.region;
     // Captured work runs later, when its memory may have been written.
     return region && region->kind == REGION_ALLOCATION && !streams_capture(engine) &&
-           !region->is_escaped && !region->is_many && !region->is_preset &&
-           access_is_certain(access) &&
+           (!region->is_escaped ||
+            (!region->is_exposed && region->id >= ((History *)check->state)->first_in_sight)) &&
+           !region->is_many && !region->is_preset &&
+           (access_is_certain(access) || is_first_use(engine, access)) &&
            (region->space == SPACE_DEVICE || region->space == SPACE_MANAGED ||
             region->space == SPACE_PINNED ||
             (region->space == SPACE_UNKNOWN && region_is_tensor(region))) &&
@@ -126,7 +135,7 @@ static void note_write(Check *check, const Access *access) {
 static void check_copied(Check *check, const Access *access) {
     const Engine *engine = check->engine;
     const FirstFill *fill =
-        is_followed(engine, access) ? first_fill(check, access->target.region) : NULL;
+        is_followed(check, access) ? first_fill(check, access->target.region) : NULL;
     if (!fill || !fill->blank_source)
         return;
     Finding *finding = report_blank(check, access, "after unwritten memory was copied into it");
@@ -163,15 +172,42 @@ static void check_unfilled_rest(Check *check, const Access *access) {
     explain(check, finding, CAUSE(CONTENTS, region));
 }
 
+// What is written through a pointer to that region, which may be NULL, could be in an older one.
+static void lose_sight(Check *check, const Region *region) {
+    History *history = check->state;
+    if (region && (region->kind != REGION_UNKNOWN || region->is_owned))
+        return;
+    uint32_t id = region ? region->id : (uint32_t)check->engine->regions->count;
+    history->first_in_sight = MAX(history->first_in_sight, id);
+}
+
+static void on_return(Check *check, const Call *call) {
+    const Engine *engine = check->engine;
+    if (call->is_unresolved)
+        lose_sight(check, NULL);
+    if (!call->function->is_library || engine->launch ||
+        api_has(engine, call->function, VERB_ALLOCATE) ||
+        api_has(engine, call->function, VERB_COPY))
+        return;
+    for (size_t index = 0; index < call->count; index++) {
+        Term argument = call->arguments[index].term;
+        if (argument && (argument->depends & DEPENDS_ADDRESS))
+            lose_sight(check, pointer_region(engine, argument, NULL));
+    }
+}
+
 static void on_access(Check *check, const Access *access) {
     const Engine *engine = check->engine;
     History *history = check->state;
+    if (access->kind & ACCESS_WRITE && !access->launch &&
+        !(access->type && access->type->kind == TYPE_POINTER))
+        lose_sight(check, access->target.region);
     if (!access->launch)
         note_write(check, access);
     if (access->launch || access->side != SIDE_DEVICE)
         return;
     history->has_computed |= access->kind & ACCESS_WRITE && !access->bytes.term;
-    if (access->kind & ACCESS_READ && is_followed(engine, access) &&
+    if (access->kind & ACCESS_READ && is_followed(check, access) &&
         region_is_blank(engine, access->target.region))
         report_read(check, access);
     else if (access->kind & ACCESS_READ)
@@ -179,16 +215,27 @@ static void on_access(Check *check, const Access *access) {
     check_member(check, access);
 }
 
-// A write of the region, if each has a guard that leaves out the thread whose element is the first,
-// as a stencil leaves out the border; or NULL.
+static bool grows_with_indices(Term term) {
+    if (!(term->depends & DEPENDS_FREE) || term->kind == TERM_SYMBOL)
+        return true;
+    for (size_t index = 0; index < term->count; index++)
+        if (!grows_with_indices(term->operands[index]) ||
+            (term->kind == TERM_SUM && term->coefficients[index] < 0))
+            return false;
+    return term->kind == TERM_SUM || term->kind == TERM_PRODUCT || term->kind == TERM_WRAP;
+}
+
+// A write of the region, if each has a guard that leaves out its first element, as a stencil leaves
+// out the border; or NULL.
 static const Access *skips_start(const Engine *engine, const KernelRun *run, const Region *region) {
     const Access *write = NULL;
     EACH(access, &run->accesses) {
         if (access->target.region != region || !(access->kind & ACCESS_WRITE))
             continue;
-        Term offset = term_at_start(engine, access->target.offset);
-        if (!term_is(offset, 0) || !term_is(term_at_start(engine, access->guard), 0) ||
-            access->in_loop || !(access->target.offset->depends & DEPENDS_THREAD))
+        Term offset = access->target.offset;
+        if (!term_is(term_at_start(engine, offset), 0) || !grows_with_indices(offset) ||
+            !term_is(term_at_start(engine, access->guard), 0) || access->in_loop ||
+            (access->guard->depends & ~offset->depends & DEPENDS_FREE))
             return NULL;
         write = access;
     }
@@ -204,7 +251,7 @@ static void on_transfer(Check *check, const Transfer *transfer) {
                    .node = transfer->source.node,
                    .is_only_target = true};
     read.target.region = pointer_region(engine, transfer->source.value.term, NULL);
-    if (term_is(transfer->bytes.value.term, 0) || !is_followed(engine, &read) ||
+    if (term_is(transfer->bytes.value.term, 0) || !is_followed(check, &read) ||
         read.target.region->space != SPACE_DEVICE)
         return;
     bool is_blank = region_is_blank(engine, read.target.region);
@@ -296,7 +343,7 @@ static void check_first_reads(Check *check, const Launch *launch) {
             check_member(check, access);
         // A pointer that is read from blank memory is reported where it is followed.
         bool is_pointer = access->type && access->type->kind == TYPE_POINTER;
-        if (!(access->kind & ACCESS_READ) || is_pointer || !is_followed(engine, access) ||
+        if (!(access->kind & ACCESS_READ) || is_pointer || !is_followed(check, access) ||
             is_behind_flag(engine, access) || may_be_stored_first(engine, launch->run, access))
             continue;
         if (blank_part(engine, access)) {
@@ -308,8 +355,8 @@ static void check_first_reads(Check *check, const Launch *launch) {
     }
 }
 
-static bool sets_flag(const Engine *engine, const Access *access) {
-    return access->kind == ACCESS_WRITE && is_followed(engine, access) &&
+static bool sets_flag(const Check *check, const Access *access) {
+    return access->kind == ACCESS_WRITE && is_followed(check, access) &&
            access->bytes.term == access->target.region->size.term &&
            term_is_constant(access->stored.term) && (access->guard->depends & DEPENDS_LOADED);
 }
@@ -319,11 +366,11 @@ static void note_flags(Check *check, const KernelRun *run) {
     const Engine *engine = check->engine;
     EACH(access, &run->accesses) {
         const Region *region = access->target.region;
-        bool is_flag = sets_flag(engine, access) && region_is_blank(engine, region);
+        bool is_flag = sets_flag(check, access) && region_is_blank(engine, region);
         if (is_flag)
             EACH(other, &run->accesses)
                 is_flag &= other->target.region != region ||
-                           (sets_flag(engine, other) && other->stored.term == access->stored.term);
+                           (sets_flag(check, other) && other->stored.term == access->stored.term);
         if (is_flag)
             first_fill(check, region)->flag = access;
     }
@@ -331,6 +378,8 @@ static void note_flags(Check *check, const KernelRun *run) {
 
 static void note_kernel_write(Check *check, const KernelRun *run, const Access *access) {
     const Region *region = access->target.region;
+    if (access->kind & ACCESS_WRITE)
+        lose_sight(check, region);
     if (!(access->kind & ACCESS_WRITE) || !region || region->kind != REGION_ALLOCATION)
         return;
     FirstFill *fill = first_fill(check, region);
@@ -342,6 +391,7 @@ static void on_kernel(Check *check, const Launch *launch) {
     History *history = check->state;
     if (!launch->run || !is_sound(check->engine, launch->run)) {
         history->fills = (Map){0};
+        lose_sight(check, NULL);
         return;
     }
     history->has_computed = true;
@@ -352,6 +402,7 @@ static void on_kernel(Check *check, const Launch *launch) {
 }
 
 const Rule rule_uninitialized_device_memory = {.state_size = sizeof(History),
+                                               .on_return = on_return,
                                                .on_access = on_access,
                                                .on_transfer = on_transfer,
                                                .on_kernel = on_kernel};

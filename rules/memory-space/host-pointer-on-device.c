@@ -92,20 +92,6 @@ static void check_this(Check *check, const Access *access) {
              "copy the members that it needs to local variables, or capture '*this'");
 }
 
-// A buffer that is allocated on first use is what the kernel gets then, whatever its holder had
-// before.
-static bool is_first_use(const Engine *engine, const Access *access) {
-    const Region *region = access->target.region;
-    if (!access->launch || !region || region->kind != REGION_ALLOCATION ||
-        !space_is_pageable(region->space) || !term_is(engine->state.guard, 1))
-        return false;
-    Targets targets;
-    pointer_targets(engine, access->pointer.term, &targets);
-    const Region *other = targets.items[targets.items[0].region == region].region;
-    return targets.count == 2 && other && other->kind == REGION_UNKNOWN &&
-           !other->site.location.file && !other->space;
-}
-
 static void note_answer(Check *check, Term address) {
     const Engine *engine = check->engine;
     ((Support *)check->state)->answer = memory_peek(engine, address, engine->unit->int_type).term;
@@ -126,7 +112,8 @@ static void on_access(Check *check, const Access *access) {
     if (access->launch && region && region->kind == REGION_UNKNOWN && !region->space)
         check_this(check, access);
     if (access->side != SIDE_DEVICE ||
-        !(is_certainly_in(engine, access, space_is_pageable) || is_first_use(engine, access)) ||
+        !(is_certainly_in(engine, access, space_is_pageable) ||
+          (access->launch && is_first_use(engine, access) && space_is_pageable(region->space))) ||
         region->is_virtual_table || is_supported(check))
         return;
     // A host constant that device code names is compiled into it.

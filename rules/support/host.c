@@ -48,6 +48,18 @@ bool region_has_ended(const Engine *engine, const Region *region, Term guard, Si
                ALWAYS;
 }
 
+bool is_first_use(const Engine *engine, const Access *access) {
+    const Region *region = access->target.region;
+    if (!region || region->kind != REGION_ALLOCATION || !term_is(engine->state.guard, 1))
+        return false;
+    Targets targets;
+    pointer_targets(engine, access->pointer.term, &targets);
+    const Region *other =
+        targets.count == 2 ? targets.items[targets.items[0].region == region].region : NULL;
+    return other && other->kind == REGION_UNKNOWN && !other->site.location.file &&
+           (!other->space || other->space == region->space);
+}
+
 bool region_is_blank(const Engine *engine, const Region *region) {
     Range written = region ? memory_written(engine, region) : ANY_INTEGER;
     return written.low > written.high;

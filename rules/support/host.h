@@ -24,6 +24,10 @@ const char *describe_operand(const Engine *engine, const Access *access);
 // Whether a region's life is sure to have ended wherever `guard` holds, and where it did.
 bool region_has_ended(const Engine *engine, const Region *region, Term guard, Site *end);
 
+// Whether an access is to a buffer that is allocated on first use, and that it is sure to get then.
+// At other times its pointer is what a member or a global had before.
+bool is_first_use(const Engine *engine, const Access *access);
+
 // Whether nothing has been written to a region, which may be NULL, on any path.
 bool region_is_blank(const Engine *engine, const Region *region);
 

@@ -52,7 +52,7 @@ static void pass_pointer(Flow *flow, const IrNode *node, size_t position) {
         FIRST_KERNEL_ARGUMENT = 5
     };
     const Engine *engine = flow->engine;
-    IrFunction *callee = ir_callee(node);
+    IrFunction *callee = ir_callee(node) ? ir_definition(engine->unit, ir_callee(node)) : NULL;
     size_t first = node->kind == IR_LAUNCH
                        ? FIRST_KERNEL_ARGUMENT
                        : 1U + (callee && callee->result) + (callee && callee->self);
@@ -127,7 +127,8 @@ typedef struct {
 static void find_unseen_call(const IrNode *node, void *context) {
     UnseenSearch *search = context;
     IrFunction *callee = node->kind == IR_CALL || node->kind == IR_LAUNCH ? ir_callee(node) : NULL;
-    if (!callee || callee->is_library || search->is_found || ir_body(search->unit, callee))
+    if (!callee || callee->is_library || search->is_found ||
+        ir_body(search->unit, ir_definition(search->unit, callee)))
         return;
     search->is_found = !*search->record;
     EACH(operand, &node->operands)
