@@ -1,6 +1,8 @@
 // Host code, or a library working on the host, follows a pointer to device memory.
 #include "rules/memory-space/spaces.h"
 
+#include "models/torch/tensors.h"
+
 static void on_access(Check *check, const Access *access) {
     const Engine *engine = check->engine;
     const Region *region = access->target.region;
@@ -19,7 +21,9 @@ static void on_access(Check *check, const Access *access) {
     explain_access(check, finding, access);
     add_help(
         check, finding,
-        access->kind == ACCESS_READ
+        region_is_tensor(region)
+            ? "work on the copy that 'cpu()' returns, or read one element with 'item'"
+        : access->kind == ACCESS_READ
             ? "copy the data to the host first, or allocate it as managed memory"
             : "build the value on the host and copy it over, or allocate it as managed memory");
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/members/mentions.h"
 #include "base/text.h"
+#include "models/torch/tensors.h"
 
 enum {
     PAGEABLE_ACCESS_ATTRIBUTE = 88 // cudaDevAttrPageableMemoryAccess
@@ -18,6 +19,9 @@ static const char fortran_help[] = "give it the 'device' or the 'managed' attrib
 static const char *help_for(const Access *access) {
     const Region *region = access->target.region;
     bool is_object = region->element && region->element->kind == TYPE_RECORD;
+    if (region_is_tensor(region))
+        return "make the tensor with another's 'options()', or move it with 'to'; PyTorch's "
+               "default device is the CPU";
     if (region->kind == REGION_UNKNOWN && !region->allocator)
         return "pass the device side of that copy instead";
     if (region->kind == REGION_VARIABLE && is_object)

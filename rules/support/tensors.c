@@ -69,13 +69,25 @@ static bool is_on_any_device(const Storage *storage) {
     return storage->device_index->kind == TERM_SYMBOL && storage->region->space != SPACE_PINNED;
 }
 
+// As in `TORCH_CHECK(x.get_device() == 0)`. Comparing two tensors' devices says nothing of the
+// current one.
+static bool is_index_tested(const Engine *engine, Term index) {
+    Term known = state_known(engine);
+    Parts facts = term_conjuncts(&known);
+    for (size_t fact = 0; fact < facts.count; fact++)
+        if (facts.items[fact]->kind == TERM_ZERO &&
+            term_coefficient(facts.items[fact]->operands[0], index))
+            return true;
+    return state_range(engine, index).high == 0;
+}
+
 // A copy finds its devices by its pointers, so only kernels count.
 void check_device_guard(Check *check, const Work *work, bool is_minded) {
     static const char key;
     const Engine *engine = check->engine;
     const Storage *storage = work->launch ? storage_used_by(engine, work, is_on_any_device) : NULL;
     if (!storage || torch_has_chosen(engine, CHOSEN_DEVICE) || streams_sets_device(engine) ||
-        !takes_tensors(engine->entry) || term_contains(state_known(engine), storage->device_index))
+        !takes_tensors(engine->entry) || is_index_tested(engine, storage->device_index))
         return;
     Location example = first_call(engine, &key, chooses_device);
     if ((example.file != NULL) != is_minded)
@@ -95,6 +107,13 @@ void check_device_guard(Check *check, const Work *work, bool is_minded) {
 
 // Contiguity
 
+static bool is_written(const Access *access) {
+    EACH(other, &access->launch->run->accesses)
+        if ((other->kind & ACCESS_WRITE) && other->target.region == access->target.region)
+            return true;
+    return false;
+}
+
 // A caller in another file may have seen to it, above all for the outputs that it made. So for a
 // function that is not bound, only inputs count, and only if it minds another tensor itself.
 static Location care_taken(const Engine *engine, const Access *access,
@@ -105,7 +124,7 @@ static Location care_taken(const Engine *engine, const Access *access,
     if (is_bound_function(engine, engine->entry))
         return first_call(engine, &key, minds_contiguity);
     CallSearch search = {.matches = minds_contiguity};
-    if (access->kind == ACCESS_READ)
+    if (!is_written(access))
         ir_walk(ir_body(engine->unit, engine->entry), find_call, &search);
     return search.found;
 }

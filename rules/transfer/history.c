@@ -4,6 +4,8 @@
 // the buffer's record, and the rule judges those records when the entry point ends.
 #include "rules/transfer/history.h"
 
+#include "models/torch/tensors.h"
+
 static Buffer *buffer_of(Check *check, const Region *region) {
     History *history = check->state;
     Buffer *buffer = map_get_pointer(&history->by_region, region);
@@ -17,7 +19,8 @@ static Buffer *buffer_of(Check *check, const Region *region) {
 }
 
 bool history_follows(const Engine *engine, const Region *region) {
-    if (!region || region->space != SPACE_DEVICE || region->is_many)
+    // PyTorch's own copies and operations are not published.
+    if (!region || region->space != SPACE_DEVICE || region->is_many || region_is_tensor(region))
         return false;
     if (region->kind == REGION_VARIABLE)
         return engine->entry->is_main && !region->is_exposed;

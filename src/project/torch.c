@@ -83,31 +83,47 @@ static void read_line(Arena *arena, const char *line, Strings *flags) {
     }
 }
 
-// The nearest folder with scripts that use torch.utils.cpp_extension decides.
-static Strings script_flags(Plan *plan, const char *folder) {
+// Those of one folder.
+typedef struct {
+    bool are_found;
+    Strings flags;
+} Scripts;
+
+static void read_scripts(Plan *plan, Strings paths, Scripts *scripts) {
     Arena *scratch = arena_create();
-    Strings folders = workspace_project_folders(&plan->workspace, folder), flags = {0}, kept = {0};
-    bool is_found = false;
-    for (size_t index = 0; index < folders.count && !is_found; index++) {
-        Strings scripts = path_matches(scratch, folders.items[index], "*.py");
-        EACH(script, &scripts) {
-            Bytes text;
-            if (source_file_read(scratch, plan->settings, *script, &text) ||
-                !strstr(text.data, "cpp_extension"))
-                continue;
-            is_found = true;
-            PUSH(plan->arena, &plan->workspace.consulted, arena_string(plan->arena, *script));
-            Strings lines = words_of_list(scratch, text.data, "\n");
-            EACH(line, &lines)
-                read_line(scratch, *line, &flags);
-        }
+    Strings flags = {0};
+    EACH(path, &paths) {
+        Bytes text;
+        if (source_file_read(scratch, plan->settings, *path, &text) ||
+            !strstr(text.data, "cpp_extension"))
+            continue;
+        scripts->are_found = true;
+        PUSH(plan->arena, &plan->workspace.consulted, *path);
+        Strings lines = words_of_list(scratch, text.data, "\n");
+        EACH(line, &lines)
+            read_line(scratch, *line, &flags);
     }
     Map seen = {0};
     EACH(flag, &flags)
         if (map_add_string(scratch, &seen, *flag))
-            PUSH(plan->arena, &kept, arena_string(plan->arena, *flag));
+            PUSH(plan->arena, &scripts->flags, arena_string(plan->arena, *flag));
     arena_destroy(scratch);
-    return kept;
+}
+
+// The nearest folder with scripts that use torch.utils.cpp_extension decides.
+static Strings script_flags(Plan *plan, const char *folder, const char *pattern) {
+    Strings folders = workspace_project_folders(&plan->workspace, folder);
+    EACH(each, &folders) {
+        const char *key = arena_format(plan->arena, "%s/%s", *each, pattern);
+        Scripts *scripts = map_get_string(&plan->torch_setups, key);
+        if (!scripts) {
+            scripts = MAP_VALUE(plan->arena, &plan->torch_setups, key, Scripts);
+            read_scripts(plan, path_matches(plan->arena, *each, pattern), scripts);
+        }
+        if (scripts->are_found)
+            return scripts->flags;
+    }
+    return (Strings){0};
 }
 
 static const Setup *setup_for(Plan *plan, const Target *target) {
@@ -119,7 +135,7 @@ static const Setup *setup_for(Plan *plan, const Target *target) {
     Strings prefixes = python_environments(&plan->workspace, folder);
     for (size_t index = 0; index < prefixes.count && !setup->torch; index++)
         look_in(plan->arena, prefixes.items[index], setup);
-    setup->flags = script_flags(plan, folder);
+    setup->flags = script_flags(plan, folder, "*.py");
     return setup;
 }
 
@@ -143,23 +159,27 @@ static const char *least_standard(Arena *arena, const char *torch) {
     return is_new ? "-std=c++20" : "-std=c++17";
 }
 
-static void add_flags(Arena *arena, const Setup *setup, Job *job) {
-    Strings flags = {0};
-    APPEND(arena, &flags, "-DTORCH_API_INCLUDE_EXTENSION_H", "-DTORCH_EXTENSION_NAME=extension",
-           least_standard(arena, setup->torch));
-    if (job->language == LANGUAGE_CUDA)
-        APPEND(arena, &flags, "-D__CUDA_NO_HALF_OPERATORS__", "-D__CUDA_NO_HALF_CONVERSIONS__",
-               "-D__CUDA_NO_BFLOAT16_CONVERSIONS__", "-D__CUDA_NO_HALF2_OPERATORS__",
-               "--expt-relaxed-constexpr");
-    strings_append(arena, &flags, setup->flags.items, setup->flags.count);
+// They count as if they came before the job's own.
+static void add_flags(Arena *arena, Build *build, Strings flags) {
     Compilation added = compilation_empty();
     compilation_add(arena, &added, &flags, "/");
-    Build *build = &job->build;
     strings_append(arena, &added.build.macros, build->macros.items, build->macros.count);
     build->macros = added.build.macros;
     build->standard = build->standard ? build->standard : added.build.standard;
     build->relaxed_constexpr |= added.build.relaxed_constexpr;
     build->extended_lambda |= added.build.extended_lambda;
+}
+
+static Strings extension_flags(Arena *arena, const Setup *setup, Language language) {
+    Strings flags = {0};
+    APPEND(arena, &flags, "-DTORCH_API_INCLUDE_EXTENSION_H", "-DTORCH_EXTENSION_NAME=extension",
+           least_standard(arena, setup->torch));
+    if (language == LANGUAGE_CUDA)
+        APPEND(arena, &flags, "-D__CUDA_NO_HALF_OPERATORS__", "-D__CUDA_NO_HALF_CONVERSIONS__",
+               "-D__CUDA_NO_BFLOAT16_CONVERSIONS__", "-D__CUDA_NO_HALF2_OPERATORS__",
+               "--expt-relaxed-constexpr");
+    strings_append(arena, &flags, setup->flags.items, setup->flags.count);
+    return flags;
 }
 
 // Returns whether anything was added. A PyTorch that the user names is completed, and never mixed
@@ -176,7 +196,7 @@ static bool add_torch(Plan *plan, Target *target) {
         torch = setup->torch;
         PUSH(arena, &build->system_includes, torch);
         if (!build->complete)
-            add_flags(arena, setup, &target->job);
+            add_flags(arena, build, extension_flags(arena, setup, target->job.language));
     }
     supply(arena, target, &STRINGS(path_join(arena, torch, "torch/csrc/api/include")),
            "torch/all.h");
@@ -192,9 +212,15 @@ static bool add_torch(Plan *plan, Target *target) {
     return lacks_macro || build->system_includes.count > before;
 }
 
+// An extension's other files need only the macros of its setup.py, such as WITH_CUDA.
 void torch_prepare(Plan *plan, Target *target) {
+    Build *build = &target->job.build;
     const char *header = includers_torch_header(&plan->includers, target->path);
-    if (header && !job_folder_with(plan->arena, &target->job.build, header))
+    Strings flags = header ? (Strings){0}
+                           : script_flags(plan, path_folder(plan->arena, target->path), "setup.py");
+    if (flags.count)
+        add_flags(plan->arena, build, flags);
+    if (header && !job_folder_with(plan->arena, build, header))
         add_torch(plan, target);
 }
 

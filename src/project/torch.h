@@ -5,7 +5,7 @@
 
 #include "project/plan.h"
 
-// Prepares a target that is seen to include PyTorch, unless its flags already find that.
+// Prepares a target that no database lists, unless its flags already find PyTorch.
 void torch_prepare(Plan *plan, Target *target);
 
 // The parse lacked a header. If that is one of those, adds it to the job and returns true; or else,

@@ -99,3 +99,15 @@ void ordered_by_hand(at::Tensor values) {
     C10_CUDA_KERNEL_LAUNCH_CHECK();
     C10_CUDA_CHECK(cudaDeviceSynchronize());
 }
+
+float fetched() {
+    auto cells = at::empty({256}, at::device(at::kCUDA).dtype(at::kFloat));
+    LAUNCH(fill, 256, cells.data_ptr<float>(), 256);
+    auto copy = cells.to(at::kCPU);
+    return copy.data_ptr<float>()[0];
+}
+
+// A caller in another file may have checked the output, which cannot be replaced by a copy.
+void add_into(at::Tensor out, const at::Tensor &in) {
+    LAUNCH(bump, 256, out.data_ptr<float>(), in.contiguous().data_ptr<float>(), 256);
+}

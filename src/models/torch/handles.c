@@ -48,7 +48,7 @@ const char *tensor_name(const Use *use, Operand handle) {
         node = ir_operand(node, 0);
     bool is_plain = node && !node->location.in_macro && node->location.length <= LONGEST_NAME;
     const char *text = is_plain ? ir_source_text(use->engine->unit, node->location) : NULL;
-    if (text && *text && !text[strcspn(text, "({\r\n")])
+    if (text && *text && !text[strcspn(text, "{\r\n")])
         return text;
     const Region *region = pointer_region(use->engine, handle.address.term, NULL);
     bool is_whole = region && region->element && is_tensor(region->element);
