@@ -1,7 +1,10 @@
 // A run of several files must see what it would see if they were one, and no more.
+#include "base/map.h"
 #include "base/text.h"
 #include "tests/support/project.h"
 #include "tests/support/suite.h"
+
+#include <stdlib.h>
 
 #define CHECKED "if (cudaGetLastError()) abort();"
 #define FILL_ON_DEVICE                                                                             \
@@ -172,6 +175,128 @@ START_TEST(the_builds_targets_choose_between_equals) {
 }
 END_TEST
 
+START_TEST(a_test_borrows_what_a_shared_header_declares) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "src/start.h", "void start(float *);\n");
+    scratch_write(&scratch, "src/fill.cu", "#include \"start.h\"\n" FILL_ON_DEVICE);
+    scratch_write(&scratch, "src/main.cu", "int main() {}\n");
+    scratch_write(&scratch, "tests/main.cu",
+                  "#include \"../src/start.h\"\nint main() { float cells[1]; start(cells); }\n");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "src/fill.cu:3:43 error " BUG_RULE "\n");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_method_with_no_caller_knows_what_another_file_allocates) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "grid.h", "struct Grid { Grid(); float first(); float *data; };\n");
+    scratch_write(&scratch, "make.cu",
+                  "#include \"grid.h\"\nGrid::Grid() { " ON_DEVICE "data = cells; }");
+    scratch_write(&scratch, "use.cu", "#include \"grid.h\"\nfloat Grid::first() { return *data; }");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "use.cu:2:30 warning device-pointer-on-host\n");
+    scratch_write(&scratch, "swap.cu",
+                  "#include \"grid.h\"\nvoid swap(Grid &g) { g.data = new float; }");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+static Scratch project_with_two_bugs(void) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "src/fill.cu", FILL_ON_DEVICE);
+    scratch_write(&scratch, "src/main.cpp", GIVES_HOST_MEMORY);
+    scratch_write(&scratch, "src/other.cu", "static " KERNEL "\n" LAUNCH "\n");
+    scratch_write(&scratch, "src/quiet.cu", "void quiet() {}\n");
+    return scratch;
+}
+
+START_TEST(the_whole_program_is_context_for_a_named_file) {
+    Scratch scratch = project_with_two_bugs();
+    scratch_write(&scratch, "src/broken.cu", "nonsense\n");
+    Lint lint = LINT(&scratch, "--whole-program", "src/fill.cu");
+    ck_assert_str_eq(lint.findings, "src/fill.cu" AT_THE_LAUNCH);
+    ck_assert_str_eq(lint.files, "src/fill.cu analyzed\n");
+    ck_assert_str_eq(LINT(&scratch, "--whole-program", "src/main.cpp").findings, lint.findings);
+    ck_assert_str_eq(LINT(&scratch, "--whole-program", "src/quiet.cu").findings, "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(shards_of_the_whole_program_add_up) {
+    Scratch scratch = project_with_two_bugs();
+    Lint whole = LINT(&scratch, ".");
+    Builder findings = {0}, files = {0};
+    int kernels = 0;
+    for (int shard = 1; shard <= 3; shard++) {
+        const char *option = arena_format(scratch.arena, "--shard=%d/3", shard);
+        Lint part = LINT(&scratch, "--whole-program", option);
+        builder_format(scratch.arena, &findings, "%s", part.findings);
+        builder_format(scratch.arena, &files, "%s", part.files);
+        cJSON *report =
+            report_of(&scratch, arena_format(scratch.arena, "--whole-program %s", option));
+        kernels += json_at(report, "coverage kernels")->valueint;
+        cJSON_Delete(report);
+    }
+    ASSERT_CONTAINS(whole.findings, "src/fill.cu" AT_THE_LAUNCH "src/other.cu");
+    ck_assert_str_eq(builder_text(&findings), whole.findings);
+    ck_assert_str_eq(builder_text(&files), whole.files);
+    ck_assert_int_eq(kernels, 2);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(an_edit_repeats_only_the_checks_that_used_the_file) {
+    Scratch scratch = project_with_two_bugs();
+    const char *command = "cudalint --stats --cache-dir cache";
+    ASSERT_CONTAINS(project_shell(&scratch, command).errors.data, "4 checked, 0 from the cache");
+    ASSERT_CONTAINS(project_shell(&scratch, command).errors.data, "0 checked, 4 from the cache");
+    scratch_write(&scratch, "src/fill.cu", FILL_ON_HOST);
+    ASSERT_CONTAINS(project_shell(&scratch, command).errors.data, "2 checked, 2 from the cache");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+// Each file has several versions, which between them change bodies, lines, definitions and faults.
+static const struct {
+    const char *name, *versions[4];
+} editable[] = {
+    {"size.h", {"#define SIZE 4\n", "#define SIZE 2\n", "\n#define SIZE 4\n", "#define SIZE 8\n"}},
+    {"fill.cu", {FILL_ON_DEVICE, FILL_ON_HOST, "\n\n" FILL_ON_DEVICE, "nonsense\n"}},
+    {"spare.cu",
+     {"", "", FILL_ON_HOST, "extern float *kept; void reset() { kept = new float; }\n"}},
+    {"make.cu",
+     {"float *kept; void make() { kept = new float[1]; }\n",
+      "#include \"size.h\"\nfloat *kept; void make() { cudaMalloc(&kept, SIZE); }\n",
+      "#include \"size.h\"\nfloat *kept; void make() { cudaMallocManaged(&kept, SIZE); }\n", ""}},
+    {"main.cpp",
+     {"extern float *kept; void make(), start(float *);\nint main() { make(); start(kept); }\n",
+      "extern float *kept; void start(float *);\nvoid step() { start(kept); }\n", GIVES_HOST_MEMORY,
+      "extern float *kept; void make();\nint main() { make(); return *kept; }\n"}},
+};
+
+START_TEST(the_report_is_the_same_with_any_cache_under_random_edits) {
+    Scratch scratch = project_create();
+    unsigned seed = (unsigned)_i + 1;
+    for (size_t file = 0; file < COUNT_OF(editable); file++)
+        scratch_write(&scratch, editable[file].name, editable[file].versions[0]);
+    Map reports = {0};
+    for (int edit = 0; edit < 12; edit++) {
+        size_t file = (size_t)rand_r(&seed) % COUNT_OF(editable);
+        scratch_write(&scratch, editable[file].name, editable[file].versions[rand_r(&seed) % 4]);
+        const char *cached = project_shell(&scratch, "cudalint --format json -j3").output.data;
+        ck_assert_str_eq(project_shell(&scratch, "cudalint --format json -j1").output.data, cached);
+        // Another flag makes other keys, and still shares the precompiled headers.
+        const char *fresh =
+            edit % 6 ? arena_format(scratch.arena, "cudalint --format json -- -Xptxas -O%d", edit)
+                     : "cudalint --format json --no-cache";
+        ck_assert_str_eq(project_shell(&scratch, fresh).output.data, cached);
+        map_add_string(scratch.arena, &reports, cached);
+    }
+    ck_assert_uint_gt(reports.count, 2);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_host_file_without_cuda_leads_to_a_kernel);
     tcase_add_loop_test(tests, definitions_of_every_kind_are_followed, 0, COUNT_OF(pairs));
@@ -180,4 +305,10 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_broken_file_costs_only_its_own_definitions);
     tcase_add_test(tests, programs_in_one_tree_are_kept_apart);
     tcase_add_loop_test(tests, the_builds_targets_choose_between_equals, 0, 2);
+    tcase_add_test(tests, a_test_borrows_what_a_shared_header_declares);
+    tcase_add_test(tests, a_method_with_no_caller_knows_what_another_file_allocates);
+    tcase_add_test(tests, the_whole_program_is_context_for_a_named_file);
+    tcase_add_test(tests, shards_of_the_whole_program_add_up);
+    tcase_add_test(tests, an_edit_repeats_only_the_checks_that_used_the_file);
+    tcase_add_loop_test(tests, the_report_is_the_same_with_any_cache_under_random_edits, 0, 2);
 }

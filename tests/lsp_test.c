@@ -414,6 +414,24 @@ START_TEST(serves_neovim) {
 }
 END_TEST
 
+START_TEST(linked_findings_follow_the_files_own) {
+    Client client = client_start("");
+    const char *text =
+        KERNEL "\nvoid start(float *cells) { fill<<<1, 1>>>(cells); (void)cudaGetLastError(); }\n";
+    scratch_write(&client.scratch, "fill.cu", "void start(float *) {}\n");
+    scratch_write(&client.scratch, "main.cpp",
+                  "void start(float *);\nint main() { float cells[1]; start(cells); }\n");
+    tell(&client, "didOpen", "fill.cu", text);
+    ck_assert_int_eq(cJSON_GetArraySize(diagnostics_of(&client, "fill.cu")), 0);
+    ck_assert_str_eq(json_at(diagnostics_of(&client, "fill.cu"), "0 code")->valuestring, BUG_RULE);
+
+    scratch_write(&client.scratch, "main.cpp", "int main() {}\n");
+    send_body(&client, "{\"method\": \"workspace/didChangeWatchedFiles\"}");
+    ck_assert_int_eq(cJSON_GetArraySize(diagnostics_of(&client, "fill.cu")), 0);
+    client_stop(&client);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, places_findings_in_unsaved_text, 0, COUNT_OF(encodings));
     tcase_add_test(tests, drops_stale_work);
@@ -434,4 +452,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, outlives_malformed_messages);
     tcase_add_test(tests, outlives_a_crash_of_libclang);
     tcase_add_test(tests, serves_neovim);
+    tcase_add_test(tests, linked_findings_follow_the_files_own);
 }

@@ -42,7 +42,8 @@ static const char *why_unsound(Report *report, const char *path) {
             if (text_equal(stamp->path, path) && stamp->hash != hash)
                 return "it changed while it was being checked";
             if (text_equal(stamp->path, path) && (*target)->result.status != STATUS_ANALYZED &&
-                (!(*target)->is_companion || text_equal((*target)->path, path)))
+                (((*target)->asked_for && !(*target)->is_companion) || !(*target)->job.is_linked ||
+                 text_equal((*target)->path, path)))
                 return "it was not fully analysed";
         }
     return NULL;
@@ -156,7 +157,14 @@ static Report *check_drafts(const Report *before, const Repair *repair, const St
     Arena *arena = before->arena;
     Settings *settings = arena_copy(arena, before->plan->settings, sizeof(Settings));
     settings->overlays = (Overlays){0};
+    Strings here = {0};
+    PUSH(arena, &here, ".");
     if (paths) {
+        // The other files of a linked run still have their say about these.
+        if (before->plan->is_linked && !settings->whole_program)
+            settings->program =
+                settings->paths.count || settings->database ? settings->paths : here;
+        settings->whole_program |= before->plan->is_linked;
         settings->paths = *paths;
         settings->shard_count = 0;
     }

@@ -142,14 +142,13 @@ static void *read_entity(Opened *opened, EntityKind kind, const ObjectRow *row, 
     return entity;
 }
 
-// A declaration tells where it is, which helps to choose its definition.
+// The declaration stands in while the definition is read, and if there is none.
 static void *read_declared_variable(Opened *opened, const ObjectRow *row) {
     Linker *linker = opened->linker;
     IrVariable *declared = read_entity(opened, ENTITY_VARIABLE, row, false);
-    Answers answers = ask(linker, (Question){.kind = ASK_DEFINITION,
-                                             .name = row->link_name,
-                                             .asker = opened->part->path,
-                                             .declared_in = declared->location.file});
+    Answers answers = ask(
+        linker,
+        (Question){.kind = ASK_DEFINITION, .name = row->link_name, .asker = opened->part->path});
     IrVariable *variable = answers.count ? entity_in(open_part(linker, answers.items->part),
                                                      ENTITY_VARIABLE, answers.items->symbol->number)
                                          : declared;
@@ -281,8 +280,7 @@ static IrFunction *find_definition(IrUnit *unit, IrFunction *declared) {
     handle->is_resolved = true;
     Answers answers = ask(linker, (Question){.kind = ASK_DEFINITION,
                                              .name = declared->link_name,
-                                             .asker = handle->opened->part->path,
-                                             .declared_in = declared->location.file});
+                                             .asker = handle->opened->part->path});
     EACH(answer, &answers) {
         IrFunction *defined =
             entity_in(open_part(linker, answer->part), ENTITY_FUNCTION, answer->symbol->number);
@@ -291,14 +289,14 @@ static IrFunction *find_definition(IrUnit *unit, IrFunction *declared) {
     return handle->definition;
 }
 
-static IrFunctions find_mentions(IrUnit *unit, const char *key) {
+static IrFunctions find_mentions(IrUnit *unit, const char *key, uint32_t most) {
     Linker *linker = unit->front_end;
     IrFunctions *found = map_get_string(&linker->mentions, key);
     if (found)
         return *found;
     found = MAP_VALUE(linker->arena, &linker->mentions, key, IrFunctions);
-    Answers answers =
-        ask(linker, (Question){.kind = ASK_MENTIONS, .name = object_mention_name(key)});
+    Answers answers = ask(
+        linker, (Question){.kind = ASK_MENTIONS, .name = object_mention_name(key), .most = most});
     EACH(answer, &answers)
         PUSH(linker->arena, found,
              entity_in(open_part(linker, answer->part), ENTITY_FUNCTION, answer->symbol->number));

@@ -193,13 +193,16 @@ static void write_startup(Writer *writer, ObjectHead *head) {
 
 typedef VECTOR(ObjectSymbol) Symbols;
 
-static void add_symbol(Arena *arena, Symbols *symbols, const Entity *entity) {
+static void add_symbol(Writer *writer, Symbols *symbols, const Entity *entity) {
     const IrFunction *function = entity->kind == ENTITY_FUNCTION ? entity->entity : NULL;
     if (!entity->row.link_name || (!function && entity->kind != ENTITY_VARIABLE))
         return;
     SymbolKind kind = function && function->is_inline ? SYMBOL_INLINE : SYMBOL_DEFINITION;
-    PUSH(arena, symbols,
-         {entity->row.link_name, entity->number, entity->row.is_defined ? kind : SYMBOL_IMPORT});
+    const char *file =
+        function ? function->location.file : ((IrVariable *)entity->entity)->location.file;
+    PUSH(writer->arena, symbols,
+         {entity->row.link_name, entity->number, entity->row.is_defined ? kind : SYMBOL_IMPORT,
+          file ? number_of_file(writer, file) : 0});
 }
 
 static Bytes assemble(Writer *writer, ObjectHead head, const Symbols *symbols) {
@@ -241,11 +244,11 @@ Bytes object_write(IrUnit *unit, const char *folder) {
     EACH(mention, &mentions)
         PUSH(arena, &symbols,
              {object_mention_name(mention->key),
-              number_of(&writer.codec, ENTITY_FUNCTION, mention->function), SYMBOL_MENTION});
+              number_of(&writer.codec, ENTITY_FUNCTION, mention->function), SYMBOL_MENTION, 0});
     for (size_t index = 0; index < writer.entities.count; index++) {
         explore_all(&writer);
         write_entity(&writer, writer.entities.items[index]);
-        add_symbol(arena, &symbols, writer.entities.items[index]);
+        add_symbol(&writer, &symbols, writer.entities.items[index]);
     }
     return assemble(&writer, head, &symbols);
 }

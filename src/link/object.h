@@ -38,6 +38,7 @@ typedef struct {
     LinkName name;
     uint32_t number;
     SymbolKind kind;
+    uint32_t declared_in; // where the texts have the path of its file, or 0
 } ObjectSymbol;
 
 // A view of an object's bytes.

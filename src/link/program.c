@@ -34,6 +34,29 @@ static const char *home_of(const Map *homes, const char *path) {
     return home;
 }
 
+static bool has_read(const ProgramPart *part, const char *path) {
+    EACH(source, &part->sources)
+        if (text_equal(source->path, path))
+            return true;
+    return false;
+}
+
+// A test lies beside a `main` of its own, and uses the sources that lie beside the program's. The
+// sign of that is a header of both, which declares what only one file defines.
+static void note_borrowings(Arena *arena, Program *program, const ProgramPart *part) {
+    EACH(symbol, &part->object.symbols) {
+        const Answers *all = map_get(&program->definitions, &symbol->name, sizeof symbol->name);
+        if (symbol->kind != SYMBOL_IMPORT || !all || all->count != 1)
+            continue;
+        const ProgramPart *lender = all->items->part;
+        const char *homes[] = {part->home, lender->home};
+        if (part->home != lender->home && !lender->object.head->has_main &&
+            !map_get(&program->borrowings, homes, sizeof homes) &&
+            has_read(lender, part->object.texts + symbol->declared_in))
+            map_add(arena, &program->borrowings, homes, sizeof homes);
+    }
+}
+
 Program *program_create(Arena *arena, ProgramParts parts) {
     Program *program = NEW(arena, Program);
     program->parts = parts;
@@ -55,6 +78,8 @@ Program *program_create(Arena *arena, ProgramParts parts) {
         EACH(target, &(*part)->targets)
             (*part)->is_executable &= map_get_string(&executables, *target) != NULL;
     }
+    EACH(part, &parts)
+        note_borrowings(arena, program, *part);
     return program;
 }
 
@@ -66,24 +91,18 @@ static bool share_target(const ProgramPart *one, const ProgramPart *other) {
     return false;
 }
 
-static bool has_read(const ProgramPart *part, const char *path) {
-    EACH(source, &part->sources)
-        if (text_equal(source->path, path))
-            return true;
-    return false;
-}
-
-// Whether two files are of different programs. Where the build's targets do not say, files that lie
-// with different `main`s are, unless one defines what a header of both declares.
-static bool are_apart(const ProgramPart *one, const ProgramPart *other, const char *declared_in) {
+// Whether a file is no part of another's program. Where the build's targets do not say, files that
+// lie with different `main`s are taken for different programs.
+static bool are_apart(const Program *program, const ProgramPart *one, const ProgramPart *other) {
     if (one == other)
         return false;
     if (one->object.head->has_main && other->object.head->has_main)
         return true;
     if (one->targets.count && other->targets.count)
         return one->is_executable && other->is_executable && !share_target(one, other);
+    const char *homes[] = {one->home, other->home};
     return one->home && other->home && one->home != other->home &&
-           !(declared_in && has_read(other, declared_in));
+           (other->object.head->has_main || !map_get(&program->borrowings, homes, sizeof homes));
 }
 
 static int shared_folders(const char *left, const char *right) {
@@ -123,16 +142,27 @@ static const Answer *choose_definition(const Program *program, const ProgramPart
     Nearness nearest = {0};
     bool is_tied = false;
     EACH(answer, all) {
+        if (are_apart(program, root, answer->part))
+            continue;
         Nearness near = nearness(root, asker, *answer);
         int order = best ? compare_nearness(near, nearest) : 1;
-        if (order < 0 || are_apart(root, answer->part, question->declared_in) ||
-            (answer->part != root && are_apart(asker, answer->part, question->declared_in)))
+        if (order < 0)
             continue;
         is_tied = !order && answer->symbol->kind != SYMBOL_INLINE;
         best = order ? answer : best;
         nearest = near;
     }
     return best && !is_tied && (best->part->exports || best->part == root) ? best : NULL;
+}
+
+static void add_visible(Arena *arena, const Program *program, const ProgramPart *root,
+                        const Answers *all, size_t most, Answers *answers) {
+    EACH(answer, all)
+        if (answer->part == root && answers->count < most)
+            PUSH(arena, answers, *answer);
+    for (size_t index = 0; index < all->count && answers->count < most; index++)
+        if (all->items[index].part != root && !are_apart(program, root, all->items[index].part))
+            PUSH(arena, answers, all->items[index]);
 }
 
 Answers program_ask(Arena *arena, const Program *program, const ProgramPart *root,
@@ -146,9 +176,9 @@ Answers program_ask(Arena *arena, const Program *program, const ProgramPart *roo
         const Answers *all = question->kind == ASK_STARTUPS
                                  ? &program->startups
                                  : map_get(&program->mentions, &question->name, sizeof(LinkName));
-        for (size_t index = 0; all && index < all->count; index++)
-            if (!are_apart(root, all->items[index].part, NULL))
-                PUSH(arena, &answers, all->items[index]);
+        if (all)
+            add_visible(arena, program, root, all,
+                        question->kind == ASK_MENTIONS ? question->most : SIZE_MAX, &answers);
     }
     question->answered = 0;
     EACH(answer, &answers)

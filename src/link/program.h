@@ -44,6 +44,7 @@ typedef struct {
     Map by_path;
     Map definitions, mentions; // Answers, by name
     Answers startups;
+    Map borrowings; // pairs of homes: the first uses a definition that lies in the second
 } Program;
 
 typedef enum {
@@ -55,9 +56,9 @@ typedef enum {
 typedef struct {
     QuestionKind kind;
     LinkName name;
-    const char *asker;       // the path of the part whose code names it
-    const char *declared_in; // the file that declares it there, or NULL
-    Digest answered;         // set by program_ask; equal if the same objects gave the answers
+    const char *asker; // the path of the part whose code names it
+    uint32_t most;     // answers, for mentions; those of the checked file come first
+    Digest answered;   // set by program_ask; equal if the same objects gave the answers
 } Question;
 
 typedef VECTOR(Question) Questions;

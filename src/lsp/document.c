@@ -99,6 +99,22 @@ void document_accept(Document *document, cJSON *review) {
     document->inputs = hash_of_inputs(document, document->review_started);
 }
 
+bool document_accept_linked(Document *document, cJSON *review) {
+    static const char *const keys[] = {"findings", "coverage"};
+    bool differs = false;
+    for (size_t index = 0; index < COUNT_OF(keys) && !json_member(review, "problem"); index++) {
+        cJSON *linked = cJSON_GetObjectItem(review, keys[index]);
+        const cJSON *own = json_member(document->review, keys[index]);
+        if (!linked || !own || cJSON_Compare(linked, own, true))
+            continue;
+        cJSON_ReplaceItemInObject(document->review, keys[index],
+                                  cJSON_DetachItemViaPointer(review, linked));
+        differs = true;
+    }
+    cJSON_Delete(review);
+    return differs;
+}
+
 bool document_reads(const Document *document, const char *path) {
     JSON_EACH(input, json_member(document->review, "inputs"))
         if (text_equal(input->valuestring, path))

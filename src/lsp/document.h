@@ -15,6 +15,7 @@ typedef struct Document {
     int version;
 
     bool needs_review;
+    bool needs_linking;     // a review with the whole program, which follows the file's own
     int64_t review_started; // as inputs_now gives it
     bool edited;            // since the review, whose positions are then out of date
     cJSON *review;          // see lsp/review.h; NULL before the first
@@ -30,6 +31,9 @@ void document_edit(Document *document, const char *text, int version);
 // Takes over a review of the current text. While an edit keeps a file from compiling, findings that
 // it did not have before are left out, since half-typed code may be their only cause.
 void document_accept(Document *document, cJSON *review);
+
+// Takes over a review with the whole program, and returns whether it changes what is shown.
+bool document_accept_linked(Document *document, cJSON *review);
 
 bool document_reads(const Document *document, const char *path);
 bool document_inputs_changed(const Document *document);

@@ -199,7 +199,10 @@ cJSON *review_document(Arena *arena, const ReviewRequest *request) {
     const char *path = path_resolve(arena, "/", request->settings->paths.items[0]);
     if (is_plain_host_code(arena, request->settings, path))
         return cJSON_CreateObject();
-    Reviewer reviewer = {request, report_run(arena, request->settings), path};
+    Plan *plan = plan_create(arena, request->settings);
+    if (request->settings->whole_program && plan->targets.count + plan->host_files.count < 2)
+        return cJSON_CreateObject();
+    Reviewer reviewer = {request, report_run_plan(plan), path};
     if (request->baseline)
         apply_baseline(reviewer.report, request->baseline);
     cJSON *findings = cJSON_CreateArray();

@@ -1,5 +1,6 @@
 // One loop waits on the editor and on the one review that is running. Messages are always read
-// before a review starts, so a burst of edits costs one review.
+// before a review starts, so a burst of edits costs one review. A document is first reviewed
+// alone, and when nothing more urgent waits, with the whole program.
 #include "lsp/server.h"
 
 #include "cache/inputs.h"
@@ -13,11 +14,13 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
     WATCH_MILLISECONDS = 1000, // how often files that are not open are looked at
     SYNC_FULL = 1,
+    LINKING_NICENESS = 10, // the first review with the whole program parses all of it
 };
 
 typedef struct {
@@ -25,11 +28,12 @@ typedef struct {
     const char *baseline; // or NULL
     Channel channel;
     TextUnit unit;
-    bool wants_markdown, wants_coverage;
+    bool wants_markdown, wants_coverage, wants_linking;
     bool initialized, shut_down, exiting;
     Document *documents; // the one edited last comes first
 
     Document *reviewed; // NULL while no review runs
+    bool is_linking;    // that review is with the whole program
     Child reviewer;
     Arena *review_arena;
 } Server;
@@ -41,6 +45,9 @@ static bool review_in_child(int descriptor, const void *context) {
     Arena *arena = server->review_arena;
     Settings settings = *server->settings;
     settings.progress = false;
+    settings.whole_program = server->is_linking;
+    if (server->is_linking)
+        setpriority(PRIO_PROCESS, 0, LINKING_NICENESS);
     settings.paths = (Strings){0};
     PUSH(arena, &settings.paths, server->reviewed->path);
     for (const Document *document = server->documents; document; document = document->next)
@@ -65,21 +72,35 @@ static void publish(Server *server, const Document *document) {
 
 static void finish_review(Server *server) {
     Document *document = server->reviewed;
-    if (!document->needs_review) {
+    if (server->is_linking) {
+        document->needs_linking = false;
+        if (document_accept_linked(document, cJSON_Parse(builder_text(&server->reviewer.output))))
+            publish(server, document);
+    } else if (!document->needs_review) {
         cJSON *review = cJSON_Parse(builder_text(&server->reviewer.output));
         if (!review)
             review = OBJECT(MEMBER(
                 "problem", review_problem(server->review_arena, "the check was cut short", 1)));
         document_accept(document, review);
+        document->needs_linking = true;
         publish(server, document);
     }
     end_review(server);
 }
 
+// Half-typed code gets no review with the whole program.
+static Document *next_document(const Server *server, bool for_linking) {
+    for (Document *document = server->documents; document; document = document->next)
+        if (for_linking ? document->needs_linking && server->wants_linking &&
+                              !json_member(document->review, "problem")
+                        : document->needs_review)
+            return document;
+    return NULL;
+}
+
 static void start_review(Server *server) {
-    Document *document = server->documents;
-    while (document && !document->needs_review)
-        document = document->next;
+    server->is_linking = !next_document(server, false);
+    Document *document = next_document(server, server->is_linking);
     if (!document || server->shut_down)
         return;
     document->needs_review = false;
@@ -96,13 +117,25 @@ static void invalidate(Server *server, const Document *changed) {
     for (Document *document = server->documents; document; document = document->next)
         document->needs_review |= document_reads(document, changed->resolved) ||
                                   (document == server->reviewed && !document->review);
-    if (server->reviewed && server->reviewed->needs_review && server->reviewed->review)
+    if (server->reviewed &&
+        (server->is_linking || (server->reviewed->needs_review && server->reviewed->review)))
         end_review(server);
 }
 
 static void watch_inputs(Server *server) {
     for (Document *document = server->documents; document; document = document->next)
         document->needs_review |= document_inputs_changed(document);
+    if (server->reviewed && server->is_linking && next_document(server, false))
+        end_review(server);
+}
+
+// Any file may be part of the program of any other.
+static void note_saved_files(Server *server) {
+    if (server->reviewed && server->is_linking)
+        end_review(server);
+    for (Document *document = server->documents; document; document = document->next)
+        document->needs_linking = true;
+    watch_inputs(server);
 }
 
 // Documents
@@ -180,8 +213,9 @@ static cJSON *initialize(Server *server, const cJSON *parameters) {
         server->unit = text_equal(preferred, "utf-8") ? UNIT_BYTES : UNIT_CHARACTERS;
     }
     server->wants_markdown = prefers_markdown(json_member(parameters, "capabilities"));
-    server->wants_coverage =
-        cJSON_IsTrue(json_member(json_member(parameters, "initializationOptions"), "coverage"));
+    const cJSON *options = json_member(parameters, "initializationOptions");
+    server->wants_coverage = cJSON_IsTrue(json_member(options, "coverage"));
+    server->wants_linking = !cJSON_IsFalse(json_member(options, "wholeProgram"));
     server->initialized = true;
 
     cJSON *sync =
@@ -228,7 +262,7 @@ static void heed(Server *server, const char *method, const cJSON *parameters) {
     else if (text_equal(method, "textDocument/didClose"))
         did_close(server, parameters);
     else if (text_among(method, "textDocument/didSave workspace/didChangeWatchedFiles"))
-        watch_inputs(server);
+        note_saved_files(server);
 }
 
 static void read_messages(Server *server) {
@@ -258,7 +292,7 @@ static void wait_for_news(Server *server) {
     poll(watched, COUNT_OF(watched), WATCH_MILLISECONDS);
     if (watched[0].revents)
         read_messages(server);
-    else if (!server->reviewed)
+    else if (!server->reviewed || (server->is_linking && !watched[1].revents))
         watch_inputs(server);
     else if (watched[1].revents && !child_collect(server->review_arena, &server->reviewer))
         finish_review(server);

@@ -13,17 +13,6 @@ enum {
     DEEPEST = 12,
 };
 
-// The repository; failing that the working folder, if the file is in it; or else the file's folder.
-static const char *project_root(Plan *plan, const char *folder) {
-    const char *repository = workspace_repository(&plan->workspace, folder);
-    const char *working = plan->settings->folder;
-    if (repository)
-        return repository;
-    bool is_project =
-        path_inside(working, folder) && !text_equal(working, "/") && !folder_is_public(working);
-    return is_project ? working : folder;
-}
-
 static void list_files(Guesser *guesser, const char *root) {
     Plan *plan = guesser->plan;
     if (!map_add_string(plan->arena, &guesser->listed, root))
@@ -45,7 +34,7 @@ static size_t slashes_in(const char *path) {
 // if there is none, or if two are as near as each other and differ.
 static const char *nearest_header(Guesser *guesser, const char *folder, const char *name) {
     Plan *plan = guesser->plan;
-    const char *root = project_root(plan, folder);
+    const char *root = plan_project_root(plan, folder);
     list_files(guesser, root);
     const Strings *paths = map_get_string(&guesser->by_name, path_name(name));
     const char *ending = arena_format(plan->arena, "/%s", name);

@@ -62,15 +62,36 @@ static void add_cost(Cost *sum, Cost more) {
                   sum->analysis + more.analysis};
 }
 
+static bool reads_reported_file(const Plan *plan, const Linked *file) {
+    EACH(source, &file->compiled.sources)
+        if ((file->target->asked_for || plan_was_asked_for(plan, source->path)) &&
+            plan_reports_on(plan, source->path))
+            return true;
+    return false;
+}
+
+// The parts whose checks may come upon a file that the run reports on.
+static Map parts_that_matter(Plan *plan, const Program *program, const LinkedFiles *files) {
+    Map parts = {0};
+    EACH(file, files)
+        if (!plan->settings->whole_program || reads_reported_file(plan, file))
+            map_put_pointer(plan->arena, &parts, &file->part, file);
+    if (parts.count < files->count)
+        program_add_callers(plan->arena, program, &parts);
+    return parts;
+}
+
 // Checks the files whose results do not stand.
 static void check_files(Plan *plan, LinkedFiles *files) {
     ProgramParts parts = {0};
     EACH(file, files)
         PUSH(plan->arena, &parts, &file->part);
     const Program *program = program_create(plan->arena, parts);
+    Map matter = parts_that_matter(plan, program, files);
     Targets due = {0};
     EACH(file, files) {
         file->is_checked &= program_agrees(program, &file->part, &file->checked.needs.questions);
+        file->is_checked |= !map_get_pointer(&matter, &file->part);
         if (!file->is_checked)
             PUSH(plan->arena, &due, file->target);
     }

@@ -159,7 +159,7 @@ static Target *new_target(Plan *plan, const char *path, const char *name) {
                 .cache_folder = settings->cache_folder,
                 .overlays = settings->overlays},
         .config = workspace_config(&plan->workspace, path_folder(plan->arena, path)),
-        .asked_for = true,
+        .asked_for = !plan->adds_context,
     };
     EACH(overlay, &settings->overlays)
         if (text_equal(overlay->path, resolved))
@@ -173,6 +173,8 @@ static void keep(Plan *plan, Target *target) {
 }
 
 Target *plan_add_fault(Plan *plan, const char *path, const char *reason) {
+    if (plan->adds_context)
+        return NULL;
     Target *target = new_target(plan, path, plan_name(plan, path));
     if (target)
         keep(plan, target);
@@ -208,7 +210,7 @@ void plan_add_companion(Plan *plan, Target *host_file) {
 // Adds a file that the user did not name, unless it is host code that has nothing to do with CUDA.
 static bool add_if_cuda(Plan *plan, const char *path, const char *name) {
     Target *target = new_target(plan, path, name);
-    if (!target)
+    if (!target || (plan->adds_context && source_kind(path) == KIND_FORTRAN))
         return true;
     describe(plan, target);
     Language language = target->job.language;
@@ -219,7 +221,7 @@ static bool add_if_cuda(Plan *plan, const char *path, const char *name) {
     }
     if (wanted)
         keep(plan, target);
-    else if (!target->settled)
+    else if (!target->settled && map_add_string(plan->arena, &plan->known_host_files, target->path))
         PUSH(plan->arena, &plan->host_files, target);
     return wanted;
 }
@@ -332,6 +334,39 @@ static void add_database(Plan *plan) {
             "it lists no CUDA or Fortran sources; configure the build with CUDA enabled");
 }
 
+const char *plan_project_root(Plan *plan, const char *folder) {
+    const char *repository = workspace_repository(&plan->workspace, folder);
+    const char *working = plan->settings->folder;
+    if (repository)
+        return repository;
+    bool is_project =
+        path_inside(working, folder) && !text_equal(working, "/") && !folder_is_public(working);
+    return is_project ? working : folder;
+}
+
+// A Fortran file finds its modules by itself.
+static void add_rest_of_program(Plan *plan) {
+    const Settings *settings = plan->settings;
+    Strings roots = {0};
+    Map seen = {0};
+    EACH(target, &plan->targets) {
+        const char *root = plan_project_root(plan, path_folder(plan->arena, (*target)->path));
+        if (!(*target)->settled && (*target)->job.language != LANGUAGE_FORTRAN &&
+            !folder_is_public(root) && map_add_string(plan->arena, &seen, root))
+            PUSH(plan->arena, &roots, root);
+    }
+    plan->adds_context = true;
+    if (settings->program.count)
+        EACH(path, &settings->program)
+            add_path(plan, *path);
+    else if (settings->database)
+        add_database(plan);
+    else
+        EACH(root, &roots)
+            add_folder(plan, *root, plan_name(plan, *root));
+    plan->adds_context = false;
+}
+
 static void add_once(Arena *arena, Map *seen, Strings *list, const char *path) {
     if (map_add_string(arena, seen, path))
         PUSH(arena, list, path);
@@ -389,6 +424,8 @@ Plan *plan_create(Arena *arena, const Settings *settings) {
     EACH(database, &plan->workspace.databases)
         if ((*database)->problem)
             plan_add_fault(plan, (*database)->path, (*database)->problem);
+    if (settings->whole_program)
+        add_rest_of_program(plan);
     SORT(&plan->targets, compare_targets);
     introduce_fortran_files(plan);
     return plan;
@@ -397,6 +434,18 @@ Plan *plan_create(Arena *arena, const Settings *settings) {
 bool plan_was_asked_for(const Plan *plan, const char *path) {
     const Target *own = path ? map_get_string(&plan->by_path, path) : NULL;
     return own && own->asked_for;
+}
+
+// What was not dealt out, such as a header, goes by its name, which is the same on every machine.
+bool plan_reports_on(const Plan *plan, const char *path) {
+    const Settings *settings = plan->settings;
+    if (!settings->whole_program || !settings->shard_count)
+        return true;
+    const Target *own = map_get_string(&plan->by_path, path);
+    if (own && own->asked_for && !own->is_companion)
+        return !own->is_elsewhere;
+    return digest_text(0, plan_name(plan, path)) % (Digest)settings->shard_count ==
+           (Digest)settings->shard - 1;
 }
 
 bool plan_concerns_user(Plan *plan, const Target *target, const char *path) {

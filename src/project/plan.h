@@ -11,9 +11,10 @@ typedef struct Target {
     const char *name; // as the user would write it
     Job job;
     const Config *config;
-    bool asked_for;    // false for a file that is parsed only because it includes one that was
+    bool asked_for;    // false for a file that is parsed only for the sake of one that was
     bool is_companion; // host code with no CUDA in it, which is read for the files that it works
                        // with
+    bool is_elsewhere; // another shard reports it, and this one only reads it
     bool stands_alone; // it has its own compile command, so it never waits for an includer
     const char *hint;  // a likely cause, should it not compile
     Strings products;  // the build's targets that it is compiled for, where a database tells
@@ -33,7 +34,9 @@ typedef struct {
     Includers includers;
     Targets targets; // those asked for are in order of path
     Map by_path;
-    Targets host_files;  // met while walking and left out, since they have nothing to do with CUDA
+    Targets host_files; // met while walking and left out, since they have nothing to do with CUDA
+    Map known_host_files;
+    bool adds_context;   // the files that are being added were not asked for
     bool is_linked;      // its files in C and C++ are compiled first, and checked together
     Strings headers;     // met while walking; they may link a target to its includer
     Strings excluded;    // named, but excluded by the configuration
@@ -58,6 +61,12 @@ void target_fail(Target *target, FileStatus status, const char *reason);
 const char *plan_name(const Plan *plan, const char *path);
 
 bool plan_was_asked_for(const Plan *plan, const char *path);
+
+// False if the run reads the whole program for one shard, and another shard reports on this file.
+bool plan_reports_on(const Plan *plan, const char *path);
+
+// The repository; failing that the working folder, if `folder` is in it; or else `folder`.
+const char *plan_project_root(Plan *plan, const char *folder);
 
 // Whether what the parse of `target` says about the file at `path` is wanted.
 bool plan_concerns_user(Plan *plan, const Target *target, const char *path);

@@ -120,7 +120,7 @@ static void code_needs(Codec *codec, Needs *needs) {
         CODE(codec, question->name);
         CODE(codec, question->answered);
         code_string(codec, &question->asker);
-        code_string(codec, &question->declared_in);
+        CODE(codec, question->most);
     }
     code_strings(codec, &needs->lacking);
 }

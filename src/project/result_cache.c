@@ -15,8 +15,11 @@ enum {
 };
 
 ResultCache result_cache_open(Arena *arena, const Settings *settings) {
-    ResultCache cache = {0};
-    if (!settings->dump_ir && !settings->overlays.count &&
+    ResultCache cache = {.overlays = settings->overlays};
+    bool are_saved = true; // a file that only an editor has may hide a header
+    EACH(overlay, &settings->overlays)
+        are_saved &= path_is_file(overlay->path);
+    if (!settings->dump_ir && are_saved &&
         store_open(arena, settings->cache_folder, &cache.inputs.store))
         cache.run = digest_text(digest_file("/proc/self/exe"), cuda_environment(arena));
     return cache;
@@ -74,7 +77,8 @@ Digest result_cache_job_digest(const Job *job) {
 
 Digest result_cache_key(const ResultCache *cache, const Job *job, const AnalysisOptions *analysis) {
     // A Fortran file has no headers to wait for, and may depend on any other file of the run.
-    if (!cache->run || job->language == LANGUAGE_FORTRAN)
+    if (!cache->run || job->language == LANGUAGE_FORTRAN ||
+        (job->overlays.count && !job->is_linked))
         return 0;
     Digest digest = DIGEST_VALUE(result_cache_job_digest(job), cache->run);
     return (job->is_linked ? digest : digest_analysis(digest, analysis)) | 1;
@@ -88,6 +92,18 @@ Digest result_cache_part_key(const ResultCache *cache, const ProgramPart *part,
                       : 0;
 }
 
+// Whether an editor has changes to one of the result's sources, which the cache does not see.
+static bool rests_on_unsaved_text(Arena *arena, const Overlays *overlays, const Result *result) {
+    Bytes saved;
+    EACH(source, &result->sources)
+        EACH(overlay, overlays)
+            if (text_equal(overlay->path, source->path) &&
+                (!file_read(arena, source->path, &saved) ||
+                 stamp_hash(saved) != stamp_hash(overlay->text)))
+                return true;
+    return false;
+}
+
 bool result_cache_find(ResultCache *cache, Digest key, Arena *arena, Result *result) {
     Store store = {arena_create(), cache->inputs.store.folder};
     Bytes entry;
@@ -95,7 +111,8 @@ bool result_cache_find(ResultCache *cache, Digest key, Arena *arena, Result *res
         key && store_read(&store, key, KIND, &entry) &&
         inputs_check(&cache->inputs, *(const Digest *)entry.data) != INPUTS_CHANGED &&
         result_decode(arena, (Bytes){entry.data + sizeof(Digest), entry.size - sizeof(Digest)},
-                      result);
+                      result) &&
+        !rests_on_unsaved_text(store.arena, &cache->overlays, result);
     arena_destroy(store.arena);
     return found;
 }
@@ -104,6 +121,7 @@ void result_cache_save(Arena *arena, const Settings *settings, Digest key, const
                        int64_t started) {
     Inputs inputs = {0};
     if (!key || result->status == STATUS_FAILED ||
+        rests_on_unsaved_text(arena, &settings->overlays, result) ||
         !store_open(arena, settings->cache_folder, &inputs.store))
         return;
     Digest list = inputs_save(&inputs, &result->inputs, started);
@@ -116,6 +134,6 @@ void result_cache_save(Arena *arena, const Settings *settings, Digest key, const
     builder_append(arena, &entry, (const char *)&list, sizeof list);
     builder_append(arena, &entry, encoded.items, encoded.count);
     store_write(&inputs.store, key, KIND, entry.items, entry.count);
-    if ((list >> 1) % SAVES_PER_TRIM == 0)
+    if (((list ^ key) >> 2) % SAVES_PER_TRIM == 0)
         store_trim(&inputs.store, STORE_LIMIT);
 }

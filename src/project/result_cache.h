@@ -9,6 +9,7 @@
 
 typedef struct {
     Inputs inputs;
+    Overlays overlays;
     Digest run; // what all the run's results depend on; 0 if none may be kept
 } ResultCache;
 

@@ -60,7 +60,7 @@ static void keep_shard(Plan *plan) {
     Map shards = {0};
     int dealt = 0;
     EACH(target, &plan->targets)
-        if (!waits(plan, *target))
+        if ((*target)->asked_for && !waits(plan, *target))
             map_put_string(plan->arena, &shards, (*target)->path,
                            &mine[dealt++ % settings->shard_count == settings->shard - 1]);
     Targets kept = {0};
@@ -70,7 +70,9 @@ static void keep_shard(Plan *plan) {
             has_shard(target->path, &shards)
                 ? target->path
                 : includers_find(&plan->includers, target->path, has_shard, &shards);
-        if (owner ? *(const bool *)map_get_string(&shards, owner) : settings->shard == 1)
+        target->is_elsewhere =
+            owner ? !*(const bool *)map_get_string(&shards, owner) : settings->shard != 1;
+        if (!target->is_elsewhere || settings->whole_program)
             PUSH(plan->arena, &kept, target);
         else
             target->settled = true;

@@ -16,6 +16,8 @@ typedef struct {
     Strings paths;      // files and folders as typed
     Strings flags;      // after "--"
     Overlays overlays;
+    bool whole_program; // read the rest of the program too, and report what involves `paths`
+    Strings program;    // its files and folders, as typed; if none, the database or the repository
 
     // Each of these is NULL to have it found.
     const char *database;

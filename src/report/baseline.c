@@ -176,10 +176,11 @@ static bool was_sought(Report *report, const char *folder, const Known *known) {
                                ? finder->config
                                : workspace_config(&plan->workspace, path_folder(plan->arena, file));
     const RuleInfo *rule = catalog_find(known->rule);
-    if (!rule || !config || !config_enables(config, rule))
+    if (!rule || !config || !config_enables(config, rule) || !plan_reports_on(plan, file))
         return false;
     if (finder && finder->result.sources.count)
-        return finder->result.status == STATUS_ANALYZED && plan_concerns_user(plan, finder, file);
+        return finder->result.status == STATUS_ANALYZED && plan_concerns_user(plan, finder, file) &&
+               (!known->through || kind_is_header(source_kind(file)) || was_read(plan, file));
     // Nothing says which file finds it now, so it takes a run over them all.
     bool is_orphan = !known->through || finder || !path_is_file(through);
     return is_orphan && was_read(plan, file) && covers_surroundings(report, file);

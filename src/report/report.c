@@ -18,13 +18,16 @@ typedef struct {
     Folds folds;
 } Merge;
 
-// An includer that was not asked for contributes the findings that involve a file that was.
+// A file that was not asked for contributes the findings that involve a file that was.
 static bool is_wanted(Plan *plan, const Target *target, const Finding *finding) {
-    if (!target->asked_for && text_equal(finding->location.file, target->path))
+    const char *file = finding->location.file;
+    if (!target->asked_for &&
+        (text_equal(file, target->path) ||
+         (plan->settings->whole_program && map_get_string(&plan->by_path, file))))
         EACH(note, &finding->notes)
             if (plan_was_asked_for(plan, note->location.file))
                 return true;
-    return plan_concerns_user(plan, target, finding->location.file);
+    return plan_concerns_user(plan, target, file);
 }
 
 static bool is_in_directive(const Source *source, uint32_t line) {
@@ -90,7 +93,7 @@ static bool admit(Merge *merge, const Target *target, Finding *finding) {
     if (!tally_upholds(&report->tally, report->arena, finding) ||
         map_get_string(&merge->withdrawn, key))
         return false;
-    if (is_silenced)
+    if (is_silenced && plan_reports_on(report->plan, finding->location.file))
         map_add_string(report->arena, &merge->silenced, key);
     return !is_silenced;
 }
@@ -228,19 +231,25 @@ static Report *report_create(Plan *plan) {
     Merge merge = {.report = report, .suppressions = {.sources = &report->sources}};
     add_all_findings(&merge);
     EACH(target, &plan->targets)
-        if ((*target)->asked_for && !(*target)->is_companion)
+        if ((*target)->asked_for && !(*target)->is_companion && !(*target)->is_elsewhere)
             PUSH(plan->arena, &report->files, *target);
     EACH(target, &plan->targets)
         review_comments(&merge, *target);
-    EACH(fold, &merge.folds)
-        PUSH(plan->arena, &report->findings, with_folded_notes(&merge, *fold));
+    EACH(fold, &merge.folds) {
+        Finding *finding = with_folded_notes(&merge, *fold);
+        if (plan_reports_on(plan, finding->location.file))
+            PUSH(plan->arena, &report->findings, finding);
+    }
     SORT(&report->findings, compare_findings);
     report->suppressed = merge.silenced.count;
     return report;
 }
 
 Report *report_run(Arena *arena, const Settings *settings) {
-    Plan *plan = plan_create(arena, settings);
+    return report_run_plan(plan_create(arena, settings));
+}
+
+Report *report_run_plan(Plan *plan) {
     run_plan(plan);
     return report_create(plan);
 }

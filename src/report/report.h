@@ -20,6 +20,7 @@ typedef struct {
 
 // Plans, runs and reports.
 Report *report_run(Arena *arena, const Settings *settings);
+Report *report_run_plan(Plan *plan);
 
 bool report_is_complete(const Report *report); // every file was fully analysed
 

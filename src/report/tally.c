@@ -95,15 +95,19 @@ static int compare_gaps(const void *left_item, const void *right_item) {
     return order ? order : (int)left->kind - (int)right->kind;
 }
 
+static bool is_counted(Plan *plan, const Target *target, const char *file) {
+    return plan_concerns_user(plan, target, file) && plan_reports_on(plan, file);
+}
+
 Tally tally_create(Plan *plan) {
     Tallier tallier = {.plan = plan};
     EACH(target, &plan->targets)
         EACH(kernel, &(*target)->result.coverage.kernels)
-            if (plan_concerns_user(plan, *target, kernel->subject.location.file))
+            if (is_counted(plan, *target, kernel->subject.location.file))
                 add_kernel(&tallier, &(*target)->result, kernel);
     EACH(target, &plan->targets)
         EACH(gap, &(*target)->result.coverage.gaps)
-            if (plan_concerns_user(plan, *target, gap->subject.location.file))
+            if (is_counted(plan, *target, gap->subject.location.file))
                 add_gap(&tallier, *gap);
     Tally *tally = &tallier.tally;
     for (size_t index = 0; index < tallier.subjects.count; index++) {

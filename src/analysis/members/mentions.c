@@ -264,8 +264,13 @@ IrFunctions mentions_find(const Engine *engine, MentionKind kind, const char *su
     static const char attachment;
     IrUnit *unit = engine->unit;
     const char *key = mention_key(engine->arena, kind, subject);
+    // Of these it only matters whether there are any, and each file that is read has its cost.
+    bool is_counted = kind == MENTION_PLACES || kind == MENTION_STARTS || kind == MENTION_PINS;
     if (unit->find_mentions)
-        return unit->find_mentions(unit, key);
+        return unit->find_mentions(unit, key,
+                                   is_counted             ? 1
+                                   : kind == MENTION_SETS ? MAX_SETTERS + 1
+                                                          : UINT32_MAX);
     Index *index = unit_attachment(engine, &attachment, sizeof(Index));
     Mentions all = index->is_known ? (Mentions){0} : mentions_list(unit);
     index->is_known = true;

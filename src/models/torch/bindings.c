@@ -16,7 +16,7 @@ static void find_function(const IrNode *node, void *context) {
     if (node->kind == IR_VARIABLE && node->variable->type->is_closure)
         function = ir_method(bindings->unit, node->variable->type, ROLE_CALL_OPERATOR);
     if (function && !function->is_library)
-        PUSH(bindings->unit->arena, &bindings->found, function);
+        PUSH(bindings->unit->arena, &bindings->found, ir_definition(bindings->unit, function));
 }
 
 static void find_binding(const IrNode *node, void *bindings) {
