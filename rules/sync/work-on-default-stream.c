@@ -3,6 +3,7 @@
 // instead.
 #include "rules/support/host.h"
 #include "rules/sync/held_stream.h"
+#include "rules/sync/stream_edit.h"
 
 #include "models/table/api.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     const IrFunction *function;
     const char *name;
     bool is_ignored; // the function never names the parameter
+    bool is_parameter;
 } Given;
 
 // A launch on the default stream.
@@ -98,7 +100,7 @@ static void on_call(Check *check, const Call *call) {
         if (is_unknown)
             ir_walk(ir_body(engine->unit, function), find_variable, &search);
         set_given(check, function,
-                  is_unknown ? &(Given){function, parameter->name, !search.is_named} : NULL);
+                  is_unknown ? &(Given){function, parameter->name, !search.is_named, true} : NULL);
         return;
     }
 }
@@ -148,6 +150,8 @@ static void report_work(Check *check, const Work *stray, const Work *other, cons
                  describe_work(engine, other));
     note_callers(check, finding, stray->site);
     add_help(check, finding, "queue it on '%s'", given->name);
+    if (stray->launch && given->is_parameter && stray->site.function == given->function)
+        offer_stream(check, finding, stray->site.location, given->name);
 }
 
 // Two events on the default stream lie around a launch on the given one.
@@ -175,8 +179,9 @@ static void on_return(Check *check, const Call *call) {
         timed->time = 0;
     if (!function->is_library && caller && type_is_stream(function->return_type) &&
         is_unknown_stream(engine, call->result.term) && !given_at(check->state, &call->site))
-        set_given(check, caller,
-                  &(Given){caller, arena_format(engine->arena, "%s()", function->name), false});
+        set_given(
+            check, caller,
+            &(Given){caller, arena_format(engine->arena, "%s()", function->name), false, false});
 }
 
 static void note_record(Check *check, const Work *work) {
