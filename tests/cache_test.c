@@ -273,6 +273,114 @@ START_TEST(an_error_that_a_plain_parse_confirms_is_remembered) {
 }
 END_TEST
 
+// A header long enough to be precompiled.
+static void write_long_header(const Scratch *scratch, const char *path, const char *text) {
+    scratch_write(scratch, path, arena_format(scratch->arena, "%s\n//%*s\n", text, 20000, ""));
+}
+
+START_TEST(files_that_begin_alike_share_their_own_headers_until_one_is_edited) {
+    Scratch scratch = create_project("#include \"common.h\"\n" ASSERTS_VALUE);
+    write_long_header(&scratch, "src/common.h", "#pragma once\n#include \"value.h\"\nint f();");
+    scratch_write(&scratch, "src/value.h", VALUE_IS(1));
+    assert_holds(&scratch);
+    ck_assert_uint_eq(cache_files(&scratch, ".pch").count, 2);
+    scratch_write(&scratch, "src/b.h", "#include \"common.h\"\nint unguarded = 1;\n");
+    scratch_write(&scratch, "src/a.cpp",
+                  "#ifdef _WIN32\n#include <windows.h>\n#endif\n#include \"b.h\"\n" ASSERTS_VALUE);
+    assert_holds(&scratch);
+    ck_assert_uint_eq(cache_files(&scratch, ".pch").count, 2);
+    scratch_write(&scratch, "src/value.h", VALUE_IS(2));
+    assert_fails(&scratch);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+#define COMMON "#include \"common.h\"\n"
+
+// Each holds only if common.h is read as it is without a cache.
+static const struct {
+    const char *source, *common, *flag;
+} own_orders[] = {
+    {"#define CHOICE 1\n" COMMON ASSERTS_VALUE, configurable, "-O2"},
+    {COMMON ASSERTS_VALUE, configurable, "-DCHOICE=1"},
+    {"#if 0 / 1 + 1\n#define CHOICE 1\n#endif\n" COMMON ASSERTS_VALUE, configurable, "-O2"},
+    {"#if 1 / 2\n" COMMON "#endif\nconstexpr int value = 1;\n", configurable, "-O2"},
+    {"#ifdef LIBRARY_WAS_READ\n#define SEEN\n#endif\n" COMMON FAILS_IF("defined SEEN"),
+     configurable, "-O2"},
+    {COMMON FAILS_IF("defined FLAG"), "#pragma once\n#undef FLAG", "-DFLAG"},
+    {COMMON FAILS_IF("defined _FLAG"), "#pragma once\n#undef _FLAG", "-D_FLAG"},
+    {COMMON "static_assert(sizeof(P) == 8);\n", "struct P { char a; int b; };", "-O2"},
+    {"#pragma pack(1)\n" COMMON "static_assert(sizeof(P) == 5);\n",
+     "#pragma once\nstruct P { char a; int b; };", "-O2"},
+    {"#include <library.h>\nusing namespace space;\n" COMMON ASSERTS_VALUE,
+     "#pragma once\nconstexpr int f(long) { return 2; }\nconstexpr int value = f(0);", "-O2"},
+    {"#include \"outer.h\"\n" ASSERTS_VALUE,
+     "#pragma once\n#include \"outer.h\"\n#ifndef OUTER_IS_DONE\nconstexpr int value = 1;\n#endif",
+     "-O2"},
+    {COMMON "void f() {}\n", "#pragma once\nextern \"C\" void f();\nvoid f();", "-O2"},
+    {COMMON "}\nstatic_assert(open::value);\n",
+     "#pragma once\nnamespace open {\nconstexpr int value = 1;", "-O2"},
+    {COMMON ASSERTS_VALUE, "#pragma once\n#define NAME \"value.h\"\n#include NAME", "-O2"},
+};
+
+START_TEST(an_own_header_is_not_moved_past_what_affects_it) {
+    Scratch scratch = create_project(own_orders[_i].source);
+    write_long_header(&scratch, "src/common.h", own_orders[_i].common);
+    scratch_write(&scratch, "src/value.h", VALUE_IS(1));
+    scratch_write(&scratch, "src/outer.h",
+                  "#pragma once\n" COMMON "#define OUTER_IS_DONE\nint g();\n");
+    scratch_write(&scratch, "library/library.h",
+                  "#pragma once\nnamespace space { constexpr int f(int) { return 1; } }\n");
+    assert_status_with(&scratch, own_orders[_i].flag, 0);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_new_header_hides_one_that_a_precompiled_own_header_includes) {
+    Scratch scratch = create_project(COMMON ASSERTS_VALUE);
+    write_long_header(&scratch, "src/common.h", "#pragma once\n#define N \"value.h\"\n#include N");
+    scratch_write(&scratch, "include/value.h", VALUE_IS(1));
+    assert_holds(&scratch);
+    scratch_write(&scratch, "src/value.h", VALUE_IS(2));
+    assert_fails(&scratch);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+// Only the header instantiates its kernel, whose race only the device compiler sees.
+static const char racy_header[] =
+    "#pragma once\n"
+    "template <class T> struct Shape { static constexpr int THREADS = 32; };\n"
+    "template <class T> __global__ void __launch_bounds__(Shape<T>::THREADS) bound(T *) {}\n"
+    "template <class T> __global__ void reverse(T *data) {\n"
+    "#ifdef __CUDA_ARCH__\n"
+    "  __shared__ T tile[64];\n"
+    "  tile[threadIdx.x] = data[threadIdx.x];\n"
+    "  data[threadIdx.x] = tile[63 - threadIdx.x];\n"
+    "#endif\n"
+    "}\n"
+    "__global__ void unused(int *data) { data[0] = threadIdx.x; }\n"
+    "inline void run(int *data) {\n"
+    "  reverse<<<1, 2 * Shape<int>::THREADS>>>(data);\n"
+    "#ifdef DEBUG\n"
+    "  cudaGetLastError();\n"
+    "#endif\n"
+    "}\n";
+
+START_TEST(findings_in_a_precompiled_own_header_are_the_same) {
+    Scratch scratch = scratch_create();
+    write_long_header(&scratch, "common.h", racy_header);
+    scratch_write(&scratch, "a.cu", COMMON "void all(int *d) { run(d); bound<<<1, 64>>>(d); }\n");
+    Outcome cached = RUN(&scratch, "cudalint", "--cache-dir=cache", "--coverage", "a.cu");
+    ck_assert_uint_eq(cache_files(&scratch, ".pch").count, 4);
+    ASSERT_CONTAINS(cached.output.data, "common.h:8:23: error");
+    Outcome plain = RUN(&scratch, "cudalint", "--no-cache", "--coverage", "a.cu");
+    ck_assert_str_eq(cached.output.data, plain.output.data);
+    ck_assert_str_eq(cached.errors.data, plain.errors.data);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 static const char *const entry_kinds[] = {".pch", ".layer", ".inputs", ".result"};
 
 START_TEST(a_truncated_entry_is_a_miss) {
@@ -406,6 +514,11 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, differing_lists_of_includes_share_the_cores_of_a_library);
     tcase_add_test(tests, a_core_that_is_not_included_is_not_seen);
     tcase_add_test(tests, an_error_that_a_plain_parse_confirms_is_remembered);
+    tcase_add_test(tests, files_that_begin_alike_share_their_own_headers_until_one_is_edited);
+    tcase_add_loop_test(tests, an_own_header_is_not_moved_past_what_affects_it, 0,
+                        COUNT_OF(own_orders));
+    tcase_add_test(tests, a_new_header_hides_one_that_a_precompiled_own_header_includes);
+    tcase_add_test(tests, findings_in_a_precompiled_own_header_are_the_same);
     tcase_add_loop_test(tests, a_truncated_entry_is_a_miss, 0, COUNT_OF(entry_kinds));
     tcase_add_test(tests, two_runs_at_once_build_each_header_once);
     tcase_add_test(tests, a_cache_that_cannot_be_written_is_only_slow);

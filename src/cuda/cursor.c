@@ -125,6 +125,12 @@ static Cursors visit(Collection collection, CXCursor cursor, CXCursorVisitor vis
     return collection.found;
 }
 
+void cursor_visit_each(const Cursors *cursors, CXCursorVisitor visitor, CXClientData data) {
+    EACH(cursor, cursors)
+        if (visitor(*cursor, clang_getNullCursor(), data) == CXChildVisit_Recurse)
+            clang_visitChildren(*cursor, visitor, data);
+}
+
 Cursors cursor_children(Arena *arena, CXCursor cursor) {
     return visit((Collection){.arena = arena}, cursor, collect_child);
 }
@@ -235,6 +241,16 @@ static bool evaluate(CXCursor expression, CXEvalResultKind kind, int64_t *intege
 
 bool cursor_integer(CXCursor expression, int64_t *value) {
     return evaluate(expression, CXEval_Int, value, NULL);
+}
+
+bool cursor_integer_constant(CXCursor declaration, int64_t *value) {
+    if (declaration.kind == CXCursor_EnumConstantDecl) {
+        *value = clang_getEnumConstantDeclValue(declaration);
+        return true;
+    }
+    return clang_isConstQualifiedType(clang_getCursorType(declaration)) &&
+           cursor_bare_type(declaration).kind <= CXType_LastBuiltin &&
+           cursor_integer(declaration, value);
 }
 
 bool cursor_real(CXCursor expression, double *value) {

@@ -9,6 +9,21 @@
 
 typedef VECTOR(CXCursor) Cursors;
 
+typedef struct {
+    const char *name;
+    int64_t value;
+} NamedConstant;
+
+// The top level of a parse: all of the user's code, and the libraries' that was not precompiled.
+typedef struct {
+    CXTranslationUnit parsed;
+    Cursors cursors;
+    VECTOR(NamedConstant) constants; // members of instantiated classes that `cursors` lacks
+} Declarations;
+
+// As clang_visitChildren, but the visitor cannot stop the walk.
+void cursor_visit_each(const Cursors *cursors, CXCursorVisitor visitor, CXClientData data);
+
 // Addresses that identify a declaration, a statement or a type within one parse.
 const void *cursor_identity(CXCursor cursor);
 const void *cursor_type_identity(CXType type);
@@ -56,7 +71,8 @@ bool cursor_type_is_reference(CXType type);
 // Whether the type that libclang gives is an array or a function, and the real one a pointer.
 bool cursor_is_decayed(CXCursor cursor);
 
-bool cursor_integer(CXCursor expression, int64_t *value); // false unless it is a constant
+bool cursor_integer(CXCursor expression, int64_t *value);           // false unless it is a constant
+bool cursor_integer_constant(CXCursor declaration, int64_t *value); // of a variable or enumerator
 bool cursor_real(CXCursor expression, double *value);
 
 // This sees into implicit instantiations, which have no children.

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cuda/lower.h"
 #include "cuda/parse/arguments.h"
+#include "cuda/parse/declarations.h"
 #include "cuda/parse/libclang.h"
 #include "cuda/parse/pass.h"
 #include "cuda/parse/searches.h"
@@ -72,13 +73,25 @@ static void list_source(Loaded *loaded, const char *path) {
     PUSH(parser->arena, &loaded->unit.sources, {source->path, source->text});
 }
 
+// In the order in which they were first read, which does not depend on what was precompiled.
+static void list_headers(Loaded *loaded, const Strings *headers) {
+    Parser *parser = &loaded->parser;
+    Map included = {0};
+    EACH(path, headers)
+        map_add_string(parser->arena, &included, *path);
+    EACH(file, &parser->own)
+        if (map_get_string(&included, file->Filename))
+            list_source(loaded, file->Filename);
+}
+
 static const char *run_pass(Loaded *loaded, Pass pass, Parse *parse) {
     *parse = pass_run(&loaded->parser, pass);
-    EACH(path, &parse->headers)
-        list_source(loaded, *path);
+    list_headers(loaded, &parse->headers);
     const Job *job = loaded->unit.job;
-    if (parse->parsed && (job->cache_folder || job->overlays.count)) // the result may be kept
-        searches_note(&loaded->parser, parse->parsed);
+    if (parse->parsed && (job->cache_folder || job->overlays.count)) { // the result may be kept
+        Strings paths = searches_made(&loaded->parser, parse->parsed, job->path);
+        strings_append(loaded->parser.arena, &loaded->parser.inputs, paths.items, paths.count);
+    }
     if (parse->verdict.missing_header)
         source_search(&loaded->parser, job->path, parse->verdict.missing_header,
                       &loaded->parser.inputs);
@@ -111,8 +124,6 @@ static const char *parse(Loaded *loaded) {
     if (failure)
         return failure;
     list_source(loaded, parser->job->path);
-    EACH(overlay, &parser->job->overlays)
-        source_read(parser, overlay->path);
     virtual_file_add(arena, &parser->own, MACROS_PATH, arguments_own_macros(parser));
     parser->built_in = prelude_files(arena, parser->job->toolkit);
     // libclang would otherwise parse on a thread whose stack is too small for deep nesting.
@@ -143,7 +154,11 @@ IrUnit *cuda_load(Arena *arena, const Job *job) {
     if (loaded->host.verdict.missing_header)
         unit->missing_header = loaded->host.verdict.missing_header + 1;
     unit->status = unit->reason ? STATUS_PARTIAL : STATUS_ANALYZED;
-    lower_unit(unit, loaded->host.parsed, loaded->device.parsed);
+    Declarations host = declarations_list(arena, loaded->host.parsed, &loaded->host.indices);
+    Declarations device = {0};
+    if (loaded->device.parsed)
+        device = declarations_list(arena, loaded->device.parsed, &loaded->device.indices);
+    lower_unit(unit, &host, &device);
     return unit;
 }
 

@@ -172,8 +172,9 @@ IrNode *body_lower(IrUnit *unit, IrFunction *function) {
     CXCursor code = cursor_exists(definition) ? cursor_last_child(definition) : definition;
     bool is_implicit = !cursor_exists(definition) || function_is_defaulted(definition);
     if (!is_implicit && !clang_isStatement(code.kind)) {
-        unit->lacks_body |= clang_isCursorDefinition(
-            cursor_definition(clang_getSpecializedCursorTemplate(definition)));
+        // Only members are chosen by models. Any other template with no body is an `extern` one.
+        unit->lacks_body |= function->owner && clang_isCursorDefinition(cursor_definition(
+                                                   clang_getSpecializedCursorTemplate(definition)));
         return NULL;
     }
     Body body = begin_body(unit->front_end, function, function->location);

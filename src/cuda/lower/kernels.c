@@ -118,12 +118,10 @@ static enum CXChildVisitResult count_declaration(CXCursor cursor, CXCursor paren
     return CXChildVisit_Continue;
 }
 
-void kernels_list(Lowering *lowering) {
+void kernels_list(Lowering *lowering, const Cursors *host, const Cursors *device) {
     Census census = {.lowering = lowering};
-    clang_visitChildren(clang_getTranslationUnitCursor(lowering->host), count_declaration, &census);
-    if (lowering->device)
-        clang_visitChildren(clang_getTranslationUnitCursor(lowering->device), count_declaration,
-                            &census);
+    cursor_visit_each(host, count_declaration, &census);
+    cursor_visit_each(device, count_declaration, &census);
     EACH(kernel, &lowering->unit->coverage.kernels)
         kernel->is_compiled = !add_place(&census, &census.compiled, kernel->subject.location);
 }

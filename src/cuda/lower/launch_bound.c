@@ -17,15 +17,7 @@ typedef struct {
 } BoundScope;
 
 // A name that several constants share, with different values, has none.
-void launch_bound_note_constant(Lowering *lowering, CXCursor declaration) {
-    int64_t value = 0;
-    if (declaration.kind == CXCursor_EnumConstantDecl)
-        value = clang_getEnumConstantDeclValue(declaration);
-    else if (!clang_isConstQualifiedType(clang_getCursorType(declaration)) ||
-             cursor_bare_type(declaration).kind > CXType_LastBuiltin ||
-             !cursor_integer(declaration, &value))
-        return;
-    const char *name = cursor_name(lowering->arena, declaration);
+void launch_bound_note_constant(Lowering *lowering, const char *name, int64_t value) {
     int64_t *known = map_get_string(&lowering->named_constants, name);
     if (!known)
         map_put_string(lowering->arena, &lowering->named_constants, name,

@@ -11,6 +11,13 @@ typedef struct {
     CXCursor record;
 } ModelRecord;
 
+// The line that span_of_text last counted to.
+typedef struct {
+    const IrSource *source;
+    const char *start;
+    uint32_t line;
+} LineCount;
+
 typedef struct {
     IrUnit *unit;
     Arena *arena;
@@ -27,7 +34,8 @@ typedef struct {
     Map member_templates;    // a record's instantiated constructors and call operators: a Cursors *
     Cursors unnamed_callees; // the user's free functions that new, delete or a loop may call
     Locations debug_checks;  // by file, in order
-    Directives *directives;  // NULL until written.c needs them
+    LineCount line_count;
+    Directives *directives; // NULL until written.c needs them
     VECTOR(ModelRecord) models;
 } Lowering;
 
@@ -140,7 +148,8 @@ IrVariable *function_add_parameter(Lowering *lowering, IrFunction *function, con
 
 // kernels.c
 
-void kernels_list(Lowering *lowering); // in the unit's coverage
+// In the unit's coverage, given the top level of each parse.
+void kernels_list(Lowering *lowering, const Cursors *host, const Cursors *device);
 
 // inactive.c: text that the host compiler's preprocessor leaves out
 
@@ -165,7 +174,7 @@ void inactive_note_kernels(Lowering *lowering);
 
 // launch_bound.c
 
-void launch_bound_note_constant(Lowering *lowering, CXCursor declaration);
+void launch_bound_note_constant(Lowering *lowering, const char *name, int64_t value);
 void launch_bound_read(Lowering *lowering, IrFunction *kernel, CXCursor cursor,
                        const Cursors *attributes);
 

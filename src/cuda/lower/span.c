@@ -134,14 +134,20 @@ Location span_of_name(Lowering *lowering, CXCursor cursor) {
     return location;
 }
 
+// libclang would search all precompiled files for the place, so the lines are counted here.
 Location span_of_text(Lowering *lowering, const IrSource *source, const char *text, size_t length) {
-    CXSourceLocation place =
-        clang_getLocationForOffset(lowering->host, clang_getFile(lowering->host, source->path),
-                                   (unsigned)(text - source->text.data));
-    CXCursor whole = clang_getTranslationUnitCursor(lowering->host);
-    Location location = point(lowering, whole, place, clang_getFileLocation, &source);
-    location.length = (uint32_t)length;
-    return location;
+    LineCount *count = &lowering->line_count;
+    if (count->source != source || count->start > text)
+        *count = (LineCount){source, source->text.data + text_mark_size(source->text.data), 1};
+    for (const char *at = count->start; at < text; at++)
+        if (*at == '\n' || (*at == '\r' && at[1] != '\n'))
+            *count = (LineCount){source, at + 1, count->line + 1};
+    return (Location){source->path,
+                      count->line,
+                      (uint32_t)(text - count->start) + 1,
+                      (uint32_t)(text - source->text.data),
+                      (uint32_t)length,
+                      false};
 }
 
 const char *span_position(Lowering *lowering, CXCursor cursor, CXSourceLocation place) {

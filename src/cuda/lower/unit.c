@@ -1,5 +1,5 @@
 // The lowering's entry: looks over the top level of each parse for the user's definitions.
-// An index that excludes precompiled declarations also lists instantiated functions there.
+// Instantiated functions are listed there too.
 #include "base/scan.h"
 #include "base/text.h"
 #include "cuda/lower.h"
@@ -121,11 +121,19 @@ static enum CXChildVisitResult survey_declaration(CXCursor cursor, CXCursor pare
     if (source && cursor.kind == CXCursor_VarDecl &&
         clang_Cursor_getTranslationUnit(cursor) == survey->lowering->host)
         PUSH(survey->lowering->arena, &survey->variables, cursor);
-    if (source && may_be_constant)
-        launch_bound_note_constant(survey->lowering, cursor);
-    else if (source && !holds_more)
+    int64_t value = 0;
+    if (source && may_be_constant && cursor_integer_constant(cursor, &value))
+        launch_bound_note_constant(survey->lowering, cursor_name(survey->lowering->arena, cursor),
+                                   value);
+    if (source && cursor_is_function(cursor))
         survey_function(survey, cursor, source);
     return source && holds_more ? CXChildVisit_Recurse : CXChildVisit_Continue;
+}
+
+static void survey_parse(Survey *survey, const Declarations *declarations) {
+    cursor_visit_each(&declarations->cursors, survey_declaration, survey);
+    EACH(constant, &declarations->constants)
+        launch_bound_note_constant(survey->lowering, constant->name, constant->value);
 }
 
 static enum CXChildVisitResult find_call(CXCursor cursor, CXCursor parent, CXClientData data) {
@@ -172,9 +180,10 @@ static void list_startup(Survey *survey) {
             PUSH(unit->arena, &unit->startup, ir_body(unit, function_of(lowering, *function)));
 }
 
-void lower_unit(IrUnit *unit, CXTranslationUnit host, CXTranslationUnit device) {
+void lower_unit(IrUnit *unit, const Declarations *host, const Declarations *device) {
     Lowering *lowering = NEW(unit->arena, Lowering);
-    *lowering = (Lowering){.unit = unit, .arena = unit->arena, .host = host, .device = device};
+    *lowering = (Lowering){
+        .unit = unit, .arena = unit->arena, .host = host->parsed, .device = device->parsed};
     unit->front_end = lowering;
     unit->lower_body = body_lower;
     unit->list_methods = record_list_methods;
@@ -187,13 +196,12 @@ void lower_unit(IrUnit *unit, CXTranslationUnit host, CXTranslationUnit device) 
     Survey survey = {.lowering = lowering};
     EACH(source, &unit->sources)
         find_explicit_instantiations(&survey, source->text.data);
-    if (device)
-        clang_visitChildren(clang_getTranslationUnitCursor(device), survey_declaration, &survey);
-    clang_visitChildren(clang_getTranslationUnitCursor(host), survey_declaration, &survey);
+    survey_parse(&survey, device);
+    survey_parse(&survey, host);
     EACH(function, &survey.listed)
         PUSH(unit->arena, &unit->functions, function_of(lowering, *function));
     if (unit->job->language == LANGUAGE_CUDA)
-        kernels_list(lowering);
+        kernels_list(lowering, &host->cursors, &device->cursors);
     inactive_note_kernels(lowering);
     // Lowering a variable adds it to the unit's statics.
     EACH(variable, &survey.variables)

@@ -239,12 +239,17 @@ Strings arguments_shared(const Parser *parser, Pass pass) {
     return arguments;
 }
 
-void arguments_add_own(const Parser *parser, Strings *arguments) {
+void arguments_add_project(const Parser *parser, bool with_macros, Strings *arguments) {
     EACH(folder, &parser->user_folders)
         ADD(arguments, "-I%s", *folder);
+    add_if(parser, arguments, with_macros, "-include " MACROS_PATH);
+}
+
+void arguments_add_own(const Parser *parser, bool with_macros, Strings *arguments) {
     if (parser->job->language != LANGUAGE_C)
         add_words(parser, arguments, "-include " ANCHOR_PATH);
-    add_words(parser, arguments, "-include " MACROS_PATH " -include " INSERTIONS_PATH);
+    arguments_add_project(parser, with_macros, arguments);
+    add_words(parser, arguments, "-include " INSERTIONS_PATH);
     EACH(name, &parser->job->build.forced_includes)
         APPEND(parser->arena, arguments, "-include", *name);
 }

@@ -7,7 +7,8 @@
 // Holds the job's own -D and -U, as directives. It is read after the prelude.
 #define MACROS_PATH BUILT_IN_FOLDER "/macros.h"
 
-// Holds the macros that repairs have put in the user's text: see repair.c.
+// Holds the macros that repairs have put in the user's text (see repair.c), and the anchors of
+// declarations.h.
 #define INSERTIONS_PATH BUILT_IN_FOLDER "/insertions.h"
 
 // Whether the build defines NDEBUG. Its assertions are kept all the same, as preconditions.
@@ -20,8 +21,11 @@ void arguments_find_folders(Parser *parser);
 // them. It includes neither the prelude nor a precompiled header.
 Strings arguments_shared(const Parser *parser, Pass pass);
 
-// Adds the rest: the project's folders, the two files above and forced includes.
-void arguments_add_own(const Parser *parser, Strings *arguments);
+// Adds the project's folders, and MACROS_PATH unless a precompiled header has read it already.
+void arguments_add_project(const Parser *parser, bool with_macros, Strings *arguments);
+
+// Adds those and all the rest: INSERTIONS_PATH and forced includes.
+void arguments_add_own(const Parser *parser, bool with_macros, Strings *arguments);
 
 // The text of MACROS_PATH.
 const char *arguments_own_macros(const Parser *parser);

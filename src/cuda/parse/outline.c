@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "cuda/parse/arguments.h"
 #include "cuda/parse/libclang.h"
-#include "cuda/parse/source.h"
 
 #include <string.h>
 
@@ -53,22 +52,25 @@ static bool is_in_library_folder(Arena *arena, const char *name) {
     return name[length] && !text_among(arena_substring(arena, name, length), quick_folders);
 }
 
-static void include(Guess *guess, const char *includer, const char *header) {
+// Returns the header if it is the user's.
+static const Source *include(Guess *guess, const char *includer, const char *header) {
     Arena *arena = guess->parser->arena;
     const char *name = header + 1;
     Strings tried = {0};
     Found found = source_search(guess->parser, includer, header, &tried);
     if (found == FOUND_USER) {
         const char *path = source_normal_path(arena, tried.items[tried.count - 1]);
-        follow(guess, source_read(guess->parser, path));
-    } else if (guess->braces) {
-        return; // what it declares would belong to the enclosing scope
-    } else if (found == FOUND_SYSTEM ||
-               (found == FOUND_INSTALLED && is_in_library_folder(arena, name))) {
-        add_step(guess, STEP_LIBRARY_HEADER, name);
-    } else if (!strpbrk(name, "./") && !text_among(name, quick_headers)) {
-        add_step(guess, STEP_STANDARD_HEADER, name);
+        const Source *source = source_read(guess->parser, path);
+        follow(guess, source);
+        return source;
     }
+    if (guess->braces)
+        return NULL; // what it declares would belong to the enclosing scope
+    if (found == FOUND_SYSTEM || (found == FOUND_INSTALLED && is_in_library_folder(arena, name)))
+        add_step(guess, STEP_LIBRARY_HEADER, name);
+    else if (!strpbrk(name, "./") && !text_among(name, quick_headers))
+        add_step(guess, STEP_STANDARD_HEADER, name);
+    return NULL;
 }
 
 // A macro's replacement is read as one operand. A wrong guess costs time only.
@@ -135,6 +137,8 @@ static Token set_macro(Guess *guess, Lexer lexer, bool defined) {
 }
 
 static void obey(Guess *guess, const Source *source, const Directive *directive) {
+    Obeyed *obeyed = NEW(guess->parser->arena, Obeyed);
+    map_put_pointer(guess->parser->arena, &guess->outline.obeyed, directive, obeyed);
     Lexer rest = directive->rest;
     bool defines = token_is(directive->name, "define");
     if (defines || token_is(directive->name, "undef")) {
@@ -145,7 +149,7 @@ static void obey(Guess *guess, const Source *source, const Directive *directive)
         const char *header = lexer_header_name(guess->parser->arena, &rest);
         note_code(guess, !header);
         if (header)
-            include(guess, source->path, header);
+            obeyed->header = include(guess, source->path, header);
     }
 }
 
@@ -197,6 +201,8 @@ Outline outline_guess(Parser *parser, Pass pass) {
 typedef struct {
     Arena *arena;
     Outline outline;
+    Map seen[STEP_CODE]; // the names in the steps of each kind
+    bool has_guess;
     Map awaited; // name -> Step, for the guessed headers that are yet to come
     size_t awaited_count;
 } Observation;
@@ -208,41 +214,60 @@ static bool is_in_user_file(CXCursor cursor) {
     return file && !clang_Location_isInSystemHeader(location);
 }
 
-static StepKind macro_step(CXCursor cursor) {
-    if (clang_getCursorKind(cursor) != CXCursor_MacroDefinition)
+static StepKind step_kind(CXCursor cursor) {
+    if (cursor.kind == CXCursor_InclusionDirective)
+        return STEP_LIBRARY_HEADER;
+    if (cursor.kind != CXCursor_MacroDefinition)
         return STEP_MACRO_USED;
     return clang_Cursor_isMacroFunctionLike(cursor) ? STEP_FUNCTION_MACRO_SET : STEP_MACRO_SET;
+}
+
+static void observe_step(Observation *observation, Step step) {
+    if (!map_add_string(observation->arena, &observation->seen[step.kind], step.name))
+        return;
+    if (observation->has_guess && step.kind == STEP_LIBRARY_HEADER) {
+        const Step *header = map_get_string(&observation->awaited, step.name);
+        if (!header)
+            return;
+        step = *header;
+        observation->awaited_count--;
+    }
+    PUSH(observation->arena, &observation->outline, step);
+}
+
+static bool is_complete(const Observation *observation) {
+    return observation->has_guess && !observation->awaited_count;
 }
 
 static enum CXChildVisitResult observe(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
     Observation *observation = data;
-    enum CXCursorKind kind = clang_getCursorKind(cursor);
     // The preprocessor's records come before any declaration.
-    if (!observation->awaited_count || !clang_isPreprocessing(kind))
+    if (is_complete(observation) || !clang_isPreprocessing(cursor.kind))
         return CXChildVisit_Break;
-    if (kind != CXCursor_InclusionDirective && !is_in_user_file(cursor))
-        return CXChildVisit_Continue;
-    const char *name = cursor_name(observation->arena, cursor);
-    const Step *header = map_get_string(&observation->awaited, name);
-    if (kind != CXCursor_InclusionDirective) {
-        PUSH(observation->arena, &observation->outline, {macro_step(cursor), name});
-    } else if (header) {
-        PUSH(observation->arena, &observation->outline, *header);
-        map_put_string(observation->arena, &observation->awaited, name, NULL);
-        observation->awaited_count--;
-    }
+    if (cursor.kind == CXCursor_InclusionDirective || is_in_user_file(cursor))
+        observe_step(observation,
+                     (Step){step_kind(cursor), cursor_name(observation->arena, cursor)});
     return CXChildVisit_Continue;
 }
 
-Outline outline_observe(Parser *parser, CXTranslationUnit parsed, const Outline *guess) {
-    Observation observation = {.arena = parser->arena};
+Outline outline_record(Arena *arena, CXTranslationUnit parsed) {
+    Observation observation = {.arena = arena};
+    clang_visitChildren(clang_getTranslationUnitCursor(parsed), observe, &observation);
+    return observation.outline;
+}
+
+Outline outline_observe(Parser *parser, const Outline *earlier, CXTranslationUnit parsed,
+                        const Outline *guess) {
+    Observation observation = {.arena = parser->arena, .has_guess = true};
     EACH(step, guess) {
         if (step->kind >= STEP_MACRO_SET || map_get_string(&observation.awaited, step->name))
             continue;
         map_put_string(parser->arena, &observation.awaited, step->name, step);
         observation.awaited_count++;
     }
+    for (size_t index = 0; index < earlier->count && !is_complete(&observation); index++)
+        observe_step(&observation, earlier->items[index]);
     clang_visitChildren(clang_getTranslationUnitCursor(parsed), observe, &observation);
     return observation.outline;
 }

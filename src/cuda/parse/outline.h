@@ -5,7 +5,7 @@
 // preprocessor, and the parse stands only if the precompiled headers also suit that.
 #pragma once
 
-#include "cuda/parse/parser.h"
+#include "cuda/parse/source.h"
 
 typedef enum {
     STEP_LIBRARY_HEADER, // the toolkit's, or from another system folder
@@ -21,11 +21,24 @@ typedef struct {
     const char *name;
 } Step;
 
-typedef VECTOR(Step) Outline;
+// A directive, other than a conditional one, that is not in a branch that is left out.
+typedef struct {
+    const Source *header; // if it includes one of the user's
+} Obeyed;
+
+typedef struct {
+    Step *items;
+    size_t count, capacity;
+    Map obeyed; // in a guess: an Obeyed, by Directive
+} Outline;
 
 // Also reads the user's files that the job is expected to include, and sets the parser's `refusal`
 // if one of them cannot be parsed.
 Outline outline_guess(Parser *parser, Pass pass);
 
-// Lists no header that `guess` does not.
-Outline outline_observe(Parser *parser, CXTranslationUnit parsed, const Outline *guess);
+// Each step that the real preprocessor took, once. Every header counts as a library's.
+Outline outline_record(Arena *arena, CXTranslationUnit parsed);
+
+// The steps of `earlier` and then those of the parse, with no header that `guess` does not list.
+Outline outline_observe(Parser *parser, const Outline *earlier, CXTranslationUnit parsed,
+                        const Outline *guess);

@@ -4,19 +4,20 @@
 
 #include "base/text.h"
 #include "cuda/parse/arguments.h"
-#include "cuda/parse/plan.h"
+#include "cuda/parse/declarations.h"
+#include "cuda/parse/lead.h"
+#include "cuda/parse/prefix.h"
 #include "cuda/parse/repair.h"
 #include "cuda/parse/source.h"
 
 #define CONFIRMED "errors"
 
-static CXTranslationUnit parse_file(const Parser *parser, Pass pass, const Plan *plan) {
-    Strings arguments = arguments_shared(parser, pass);
-    if (plan->top)
-        layer_add_arguments(parser->arena, plan->top, &arguments);
-    else
+static CXTranslationUnit parse_file(const Parser *parser, Pass pass, const Plan *plan,
+                                    const Prefix *prefix) {
+    Strings arguments = layer_arguments(parser, pass, prefix->top ? prefix->top : plan->top);
+    if (!plan->top)
         APPEND(parser->arena, &arguments, "-include", PRELUDE_PATH);
-    arguments_add_own(parser, &arguments);
+    arguments_add_own(parser, !prefix->top, &arguments);
     unsigned options = CXTranslationUnit_DetailedPreprocessingRecord;
     // The checks that end a translation unit load most of the precompiled headers, which takes
     // longer than all the rest. Only tentative definitions and virtual methods depend on them.
@@ -26,7 +27,8 @@ static CXTranslationUnit parse_file(const Parser *parser, Pass pass, const Plan 
     EACH(file, &parser->own)
         PUSH(parser->arena, &files, *file);
     virtual_file_add(parser->arena, &files, INSERTIONS_PATH,
-                     arena_format(parser->arena, "#pragma clang system_header\n%s",
+                     arena_format(parser->arena, "#pragma clang system_header\n%s%s",
+                                  declarations_anchors(parser->arena, prefix->indices.count),
                                   builder_text(&parser->insertions)));
     return libclang_parse(parser, parser->job->path, &arguments, &files, options);
 }
@@ -51,16 +53,21 @@ static bool read_headers(Parser *parser, Parse *parse) {
     return current;
 }
 
-// Parses again for as long as there is more of nvcc's dialect to respell.
-static Parse attempt(Parser *parser, Pass pass, const Plan *plan) {
+// Parses again for as long as there is more of nvcc's dialect to respell, and empties the prefix if
+// that is in one of its headers.
+static Parse attempt(Parser *parser, Pass pass, const Plan *plan, Prefix *prefix) {
     for (;;) {
-        Parse parse = {.parsed = parse_file(parser, pass, plan)};
+        Parse parse = {.parsed = parse_file(parser, pass, plan, prefix)};
         if (!parse.parsed)
             return parse;
         parse.verdict = diagnostics_judge(parser, parse.parsed);
+        parse.indices = prefix->indices;
+        strings_append(parser->arena, &parse.headers, prefix->headers.items, prefix->headers.count);
         if (read_headers(parser, &parse) && !repair_errors(parser, &parse.verdict))
             return parse;
         clang_disposeTranslationUnit(parse.parsed);
+        if (!prefix_is_current(parser, prefix))
+            *prefix = (Prefix){0};
     }
 }
 
@@ -81,7 +88,8 @@ static Parse confirm_errors(const LayerMaker *maker, const Plan *plan, Parse par
     if (store_read(store, errors, CONFIRMED, &(Bytes){0}))
         return parse;
     clang_disposeTranslationUnit(parse.parsed);
-    parse = attempt(parser, maker->pass, &(Plan){.prelude = plan->prelude, .top = plan->prelude});
+    parse = attempt(parser, maker->pass, &(Plan){.prelude = plan->prelude, .top = plan->prelude},
+                    &(Prefix){0});
     if (digest_errors(parser, plan, &parse.verdict) == errors)
         store_write(store, errors, CONFIRMED, "", 0);
     return parse;
@@ -92,16 +100,33 @@ static bool may_be_from_plan(const Plan *plan, const Outline *guess, const Verdi
            (verdict->errors.items->main.in_library || plan_passes_code(plan, guess));
 }
 
+// The user's headers are precompiled on the strength of a guess at the file's branches. An error in
+// a library may mean that one with no guard was read both among them and in the file.
+static Parse attempt_with_prefix(const LayerMaker *maker, const Plan *plan, const Outline *guess,
+                                 Prefix *prefix) {
+    Parser *parser = maker->parser;
+    *prefix = prefix_make(maker, plan, guess);
+    Parse parse = attempt(parser, maker->pass, plan, prefix);
+    if (!prefix->top ||
+        (parse.parsed && lead_was_guessed(parser, guess, parse.parsed, prefix->offset) &&
+         !(parse.verdict.reason && parse.verdict.errors.items->main.in_library)))
+        return parse;
+    clang_disposeTranslationUnit(parse.parsed);
+    *prefix = (Prefix){0};
+    return attempt(parser, maker->pass, plan, prefix);
+}
+
 // Each round that fails leaves a shorter outline, so the last holds the prelude alone.
 static Parse attempt_precompiled(const LayerMaker *maker, const Outline *guess) {
     Parser *parser = maker->parser;
     Outline outline = *guess;
     for (bool is_guess = true;; is_guess = false) {
         Plan plan = plan_make(maker, &outline);
-        Parse parse = attempt(parser, maker->pass, &plan);
+        Prefix prefix;
+        Parse parse = attempt_with_prefix(maker, &plan, guess, &prefix);
         if (!parse.parsed || !plan.hoists.count)
             return parse;
-        Outline observed = outline_observe(parser, parse.parsed, &outline);
+        Outline observed = outline_observe(parser, &prefix.steps, parse.parsed, &outline);
         if (plan_suits(parser->arena, &plan, &observed))
             return may_be_from_plan(&plan, guess, &parse.verdict)
                        ? confirm_errors(maker, &plan, parse)
@@ -113,11 +138,13 @@ static Parse attempt_precompiled(const LayerMaker *maker, const Outline *guess) 
 
 Parse pass_run(Parser *parser, Pass pass) {
     Outline outline = outline_guess(parser, pass);
+    EACH(overlay, &parser->job->overlays)
+        source_read(parser, overlay->path);
     Inputs inputs = {0};
     Parse parse = {0};
     if (parser->refusal)
         return parse;
     if (store_open(parser->arena, parser->job->cache_folder, &inputs.store))
         parse = attempt_precompiled(&(LayerMaker){parser, &inputs, pass}, &outline);
-    return parse.parsed ? parse : attempt(parser, pass, &(Plan){0});
+    return parse.parsed ? parse : attempt(parser, pass, &(Plan){0}, &(Prefix){0});
 }

@@ -6,7 +6,8 @@
 typedef struct {
     CXTranslationUnit parsed; // NULL if libclang failed
     Verdict verdict;
-    Strings headers; // the user's, in the order read; each is among the parser's sources
+    Strings headers; // the user's; each is among the parser's sources
+    Strings indices; // of the layers that hold some of them: see declarations.h
 } Parse;
 
 // Parses the job's file, which must have been read already, from precompiled headers where the

@@ -148,7 +148,7 @@ static const Layer *layer_for(const LayerMaker *maker, const Layer *parent, cons
     Builder includes = {0};
     EACH(name, names)
         builder_format(arena, &includes, "#include <%s>\n", *name);
-    const Layer *layer = layer_get(maker, parent, builder_text(&includes));
+    const Layer *layer = layer_get(maker, parent, builder_text(&includes), NULL);
     Map wanted = {0};
     for (const char *given = "", *macros; layer; given = macros) {
         macros = macros_mentioned(maker->parser, layer, &wanted);
@@ -156,7 +156,7 @@ static const Layer *layer_for(const LayerMaker *maker, const Layer *parent, cons
             break;
         layer = layer_get(
             maker, parent,
-            arena_format(arena, "#pragma clang system_header\n%s%s", macros, includes.items));
+            arena_format(arena, "#pragma clang system_header\n%s%s", macros, includes.items), NULL);
     }
     return layer;
 }
@@ -213,7 +213,8 @@ static bool add_hoist(const LayerMaker *maker, Plan *plan, const Outline *outlin
 }
 
 Plan plan_make(const LayerMaker *maker, const Outline *outline) {
-    const Layer *prelude = adopt(maker, layer_get(maker, NULL, "#include \"" PRELUDE_PATH "\"\n"));
+    const Layer *prelude =
+        adopt(maker, layer_get(maker, NULL, "#include \"" PRELUDE_PATH "\"\n", NULL));
     Plan plan = {.prelude = prelude, .top = prelude};
     if (prelude)
         add_cores(maker, &plan, outline);

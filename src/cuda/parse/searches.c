@@ -14,6 +14,7 @@
 
 typedef struct {
     Parser *parser;
+    Strings paths;
     Strings folders;  // in the order of the search
     Strings indirect; // the folders of files in which a macro names a header
     Strings guesses;  // the names that such a macro may stand for
@@ -61,7 +62,7 @@ static bool is_there(Searcher *searcher, const char *path) {
         bool exists = access(path, F_OK) == 0;
         map_put_string(parser->arena, &searcher->tried, path,
                        exists ? path : (const void *)searcher);
-        PUSH(parser->arena, &parser->inputs, path);
+        PUSH(parser->arena, &searcher->paths, path);
     }
     return map_get_string(&searcher->tried, path) != searcher;
 }
@@ -124,14 +125,14 @@ static void guess_name_of(Searcher *searcher, const char *path) {
                  arena_format(arena, "\"%s", path_inside(*folder, path)));
 }
 
-void searches_note(Parser *parser, CXTranslationUnit parsed) {
+Strings searches_made(Parser *parser, CXTranslationUnit parsed, const char *main) {
     Arena *arena = parser->arena;
     Searcher searcher = {.parser = parser};
     const Strings lists[] = {parser->user_folders, parser->system_folders, INSTALLED_FOLDERS};
     for (size_t index = 0; index < COUNT_OF(lists); index++)
         strings_append(arena, &searcher.folders, lists[index].items, lists[index].count);
-    search_for_directives(&searcher, parser->job->path,
-                          source_read(parser, parser->job->path)->text.data);
+    if (main)
+        search_for_directives(&searcher, main, source_read(parser, main)->text.data);
     Inclusions inclusions = libclang_inclusions(arena, parsed);
     EACH(inclusion, &inclusions) {
         const char *text = clang_getFileContents(parsed, inclusion->file, NULL);
@@ -149,4 +150,5 @@ void searches_note(Parser *parser, CXTranslationUnit parsed) {
             EACH(folder, &searcher.indirect)
                 is_in(&searcher, *folder, *guess + 1);
     }
+    return searcher.paths;
 }

@@ -8,9 +8,9 @@
 // '<' or a '"' as lexer_header_name gives it. `rest` follows the directive's name.
 void searches_possible_headers(Arena *arena, Token directive, Lexer rest, Strings *headers);
 
-// Adds to the parser's inputs every path where a new file would change the parse. It does not cover
-// the precompiled headers, which have records of their own.
-void searches_note(Parser *parser, CXTranslationUnit parsed);
+// Every path where a new file would change the parse. It does not cover the precompiled headers,
+// which have records of their own. `main` is the file that was parsed, or NULL for a layer's text.
+Strings searches_made(Parser *parser, CXTranslationUnit parsed, const char *main);
 
 // The operating system's folders of headers, which come after the job's.
 #define INSTALLED_FOLDERS                                                                          \

@@ -107,13 +107,15 @@ const Source *source_read(Parser *parser, const char *path) {
     if (source)
         return source;
     const Overlay *overlay = overlay_at(parser, path);
-    Bytes text = overlay ? overlay->text : (Bytes){0};
-    if (!overlay && !file_read(arena, path, &text))
+    Bytes saved = {0};
+    if (!file_read(arena, path, &saved) && !overlay)
         return NULL;
+    Bytes text = overlay ? overlay->text : saved;
     Bytes seen = {arena_substring(arena, text.data, text.size), text.size};
     source = NEW(arena, Source);
     *source =
         (Source){.path = path, .text = text, .seen = seen, .respelled = dialect_respell(seen)};
+    source->is_unsaved = overlay && !text_equal(text.data, saved.data);
     survey(arena, source);
     map_put_string(arena, &parser->sources, path, source);
     PUSH(arena, &parser->own, {path, seen.data, seen.size});

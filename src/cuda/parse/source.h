@@ -17,6 +17,7 @@ typedef struct {
     Bytes text; // as saved
     Bytes seen; // by clang
     bool respelled;
+    bool is_unsaved;         // an editor's text, which differs from the disk's
     bool tests_architecture; // mentions __CUDA_ARCH__ or the like
     bool has_device_code;
     bool ends_in_code;      // there is some after the last directive

@@ -1,0 +1,177 @@
+// An index is lines of text. "N" says that the Nth declaration leads to instantiations, and
+// "=VALUE NAME" gives a constant of an instantiated class, to which nothing need lead.
+#include "cuda/parse/declarations.h"
+
+#include "cuda/lower/compatibility.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MARKER "__cudalint_header"
+
+const char *declarations_enclose(Arena *arena, size_t number, const char *includes) {
+    return arena_format(arena, "extern \"C++\" {\n%sstruct " MARKER "%zu;\n}\n", includes, number);
+}
+
+const char *declarations_anchors(Arena *arena, size_t count) {
+    Builder text = {0};
+    for (size_t number = 0; number < count; number++)
+        builder_format(arena, &text, "typedef " MARKER "%zu " MARKER "_anchor%zu;\n", number,
+                       number);
+    return builder_text(&text);
+}
+
+typedef struct {
+    Arena *arena;
+    Map seen; // by identity
+    Cursors found;
+    bool awaits_definition; // of a template that is used, which a later file may give
+} Search;
+
+static bool is_users(CXCursor cursor) {
+    return !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor));
+}
+
+static bool is_instantiated(CXCursor function) {
+    return cursor_is_function(function) &&
+           cursor_exists(clang_getSpecializedCursorTemplate(function)) &&
+           !cursor_is_in_template(function);
+}
+
+static bool see(Search *search, CXCursor declaration) {
+    const void *identity = cursor_identity(declaration);
+    return map_add(search->arena, &search->seen, (const void *)&identity, sizeof identity);
+}
+
+static enum CXChildVisitResult follow(CXCursor cursor, CXCursor parent, CXClientData data);
+
+static void reach(Search *search, CXCursor function) {
+    function = cursor_definition(function);
+    if (!clang_isCursorDefinition(function) || !see(search, function))
+        return;
+    PUSH(search->arena, &search->found, function);
+    clang_visitChildren(function, follow, search);
+    // No cursor shows the call of a destructor.
+    if (function.kind != CXCursor_Constructor)
+        return;
+    CXType record = cursor_bare_type(clang_getCursorSemanticParent(function));
+    Cursors methods = cursor_methods(search->arena, record);
+    EACH(method, &methods)
+        if (method->kind == CXCursor_Destructor && is_instantiated(*method))
+            reach(search, *method);
+}
+
+static enum CXChildVisitResult follow(CXCursor cursor, CXCursor parent, CXClientData data) {
+    (void)parent;
+    Search *search = data;
+    if (cursor.kind != CXCursor_DeclRefExpr && cursor.kind != CXCursor_MemberRefExpr &&
+        cursor.kind != CXCursor_CallExpr)
+        return CXChildVisit_Recurse;
+    CXCursor function = clang_getCursorReferenced(cursor);
+    if (is_instantiated(function) && is_users(function)) {
+        CXCursor pattern = cursor_definition(clang_getSpecializedCursorTemplate(function));
+        search->awaits_definition |= !clang_isCursorDefinition(pattern) &&
+                                     !clang_isCursorDefinition(cursor_definition(function));
+        reach(search, function);
+    }
+    return CXChildVisit_Recurse;
+}
+
+static void search_from(Search *search, CXCursor declaration) {
+    if (follow(declaration, declaration, search) == CXChildVisit_Recurse)
+        clang_visitChildren(declaration, follow, search);
+}
+
+static enum CXChildVisitResult collect(CXCursor cursor, CXCursor parent, CXClientData data) {
+    (void)parent;
+    Search *search = data;
+    if (clang_isDeclaration(cursor.kind))
+        PUSH(search->arena, &search->found, cursor);
+    return CXChildVisit_Continue;
+}
+
+static Cursors declarations_in(Arena *arena, CXCursor scope) {
+    Search search = {.arena = arena};
+    clang_visitChildren(scope, collect, &search);
+    return search.found;
+}
+
+// Returns false if the lowering needs the declaration and nothing leads to it.
+static bool account_for(Search *search, CXCursor declaration, Builder *index) {
+    int64_t value = 0;
+    if (!is_users(declaration) || !see(search, declaration))
+        return true;
+    if (declaration.kind != CXCursor_VarDecl)
+        return !cursor_is_function(declaration) || clang_CXXMethod_isDefaulted(declaration);
+    if (cursor_integer_constant(declaration, &value))
+        builder_format(search->arena, index, "=%" PRId64 " %s\n", value,
+                       cursor_name(search->arena, declaration));
+    return clang_isConstQualifiedType(clang_getCursorType(declaration)) &&
+           cursor_bare_type(declaration).kind <= CXType_LastBuiltin;
+}
+
+const char *declarations_index(Arena *arena, CXTranslationUnit parsed) {
+    Cursors top = declarations_in(arena, clang_getTranslationUnitCursor(parsed));
+    Search search = {.arena = arena};
+    Builder index = {0};
+    bool is_whole = false;
+    EACH(scope, &top) {
+        if (scope->kind != CXCursor_LinkageSpec)
+            continue;
+        Cursors own = declarations_in(arena, *scope);
+        is_whole =
+            own.count && text_starts_with(cursor_name(arena, own.items[own.count - 1]), MARKER);
+        for (size_t number = 0; number < own.count; number++) {
+            size_t known = search.found.count;
+            if (is_users(own.items[number]))
+                search_from(&search, own.items[number]);
+            if (search.found.count > known)
+                builder_format(arena, &index, "%zu\n", number);
+        }
+        break;
+    }
+    EACH(declaration, &top)
+        is_whole &= account_for(&search, *declaration, &index);
+    return is_whole && !search.awaits_definition ? builder_text(&index) : NULL;
+}
+
+static void read_header(Search *search, CXCursor anchor, const char *index, Declarations *list) {
+    Arena *arena = search->arena;
+    CXCursor marker = clang_getTypeDeclaration(cursor_bare_type(anchor));
+    Cursors own = declarations_in(arena, clang_getCursorLexicalParent(marker));
+    EACH(declaration, &own)
+        PUSH(arena, &list->cursors, *declaration);
+    for (char *end; *index; index = strchr(end, '\n') + 1) {
+        int64_t number = strtoll(index + (*index == '='), &end, 10);
+        if (*index == '=')
+            PUSH(arena, &list->constants,
+                 {arena_substring(arena, end + 1, strcspn(end + 1, "\n")), number});
+        else if ((size_t)number < own.count)
+            search_from(search, own.items[number]);
+    }
+}
+
+// The order is that of a plain parse, in which instantiations come last.
+Declarations declarations_list(Arena *arena, CXTranslationUnit parsed, const Strings *indices) {
+    Cursors local = declarations_in(arena, clang_getTranslationUnitCursor(parsed));
+    Declarations list = {.parsed = parsed};
+    Search search = {.arena = arena};
+    size_t written = local.count, read = 0;
+    while (indices->count && written &&
+           (is_instantiated(local.items[written - 1]) || !is_users(local.items[written - 1])))
+        see(&search, local.items[--written]);
+    for (size_t at = 0; at <= local.count; at++) {
+        if (at == written)
+            EACH(function, &search.found)
+                PUSH(arena, &list.cursors, *function);
+        if (at == local.count)
+            break;
+        CXCursor cursor = local.items[at];
+        if (read < indices->count && cursor.kind == CXCursor_TypedefDecl &&
+            text_starts_with(cursor_name(arena, cursor), MARKER))
+            read_header(&search, cursor, indices->items[read++], &list);
+        PUSH(arena, &list.cursors, cursor);
+    }
+    return list;
+}
