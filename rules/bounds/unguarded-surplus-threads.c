@@ -1,4 +1,5 @@
 // A grid is rounded up, and the kernel lets the threads that have no element touch memory.
+#include "analysis/bounds/joined.h"
 #include "analysis/bounds/surplus.h"
 #include "rules/bounds/unseen_grid.h"
 #include "rules/support/witness.h"
@@ -72,8 +73,26 @@ static void on_unit(Check *check) {
     }
 }
 
+// With no launch in sight, the kernel's own test says that there are threads to stop.
+static void examine_alone(Check *check, const Launch *launch) {
+    const Engine *engine = check->engine;
+    Location test;
+    const Access *access = find_wrongly_joined(engine, launch, &test);
+    if (!access)
+        return;
+    Finding *finding =
+        report(check, access->site.location, "a thread that is past the end of only one axis %s %s",
+               describe_access(access->kind),
+               describe_memory(engine, access->node, access->target.region));
+    add_note(check, finding, test, "this test lets it through");
+    note_callers(check, finding, access->site);
+    add_help(check, finding, "%s", help(SURPLUS_EITHER));
+}
+
 static void on_kernel(Check *check, const Launch *launch) {
     const Engine *engine = check->engine;
+    if (launch->run && launch->is_assumed)
+        examine_alone(check, launch);
     if (!launch->run || launch->is_assumed || launch->is_library || launch->is_repeat)
         return;
     suspect(check, launch);

@@ -176,8 +176,7 @@ static const char *name_of(const Engine *engine, const Launch *launch, Value amo
 
 static bool is_input(const Engine *engine, Term atom) {
     const CallResult *result = map_get_pointer(results_of(engine), atom);
-    if ((atom->symbol->is_lost && atom->symbol->role != SYMBOL_TALLY) ||
-        atom->range.high < INT32_MAX || region_loaded(atom) ||
+    if (may_be_round(engine, atom) || atom->range.high < INT32_MAX || region_loaded(atom) ||
         (atom->depends & (DEPENDS_FREE | DEPENDS_PER_BLOCK | DEPENDS_PER_THREAD | DEPENDS_ADDRESS)))
         return false;
     if (result)
@@ -195,19 +194,6 @@ static int64_t most_of(const Engine *engine, const char *name) {
         if (text_equal(size->name, name))
             return MIN(size->most, memory_bytes(engine));
     return memory_bytes(engine);
-}
-
-// A check that the engine had no room for may be on this path, so an input must pass it.
-static void recall_checks(const Engine *engine, Threshold *threshold) {
-    TermList lost = {0};
-    EACH(input, &threshold->inputs)
-        if (term_may_be_round(input->atom))
-            PUSH(engine->arena, &lost, input->atom);
-    const TermList *facts = forgotten_facts(engine);
-    for (size_t index = 0; lost.count && index < facts->count; index++)
-        if (term_contains_any(facts->items[index], &lost))
-            threshold->known = term_and(engine->terms, threshold->known,
-                                        with_first_results(engine, facts->items[index]));
 }
 
 bool pose_threshold(const Engine *engine, const Launch *launch, Value amount, int64_t most,
@@ -228,7 +214,8 @@ bool pose_threshold(const Engine *engine, const Launch *launch, Value amount, in
         else if ((*atom)->range.high >= INT32_MAX || term_contains(threshold->amount, *atom))
             return false;
     }
-    recall_checks(engine, threshold);
+    threshold->known = term_and(engine->terms, threshold->known,
+                                with_first_results(engine, forgotten_checks(engine, &atoms)));
     return threshold->inputs.count;
 }
 

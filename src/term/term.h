@@ -162,12 +162,6 @@ void term_lose_atoms(Term term);
 // The same, but that symbols of one role count as lost only if a fact about them was forgotten.
 bool term_is_lost_except(Term term, SymbolRole role);
 
-// Whether what was lost may be that the term is a multiple of something. A tally hides no such
-// fact.
-static inline bool term_may_be_round(Term term) {
-    return term_is_lost_except(term, SYMBOL_TALLY);
-}
-
 // A list of terms that belongs to a term.
 typedef struct {
     const Term *items;

@@ -66,8 +66,7 @@ static int64_t reach_of(Sample *sample, const Limit *dimension) {
             continue;
         Term index = sample_term(sample, limit->index.term);
         int64_t step = step_of(index);
-        if ((index->depends & (DEPENDS_OPAQUE | DEPENDS_ITERATION)) || step < 1 ||
-            index->range.high > INT32_MAX)
+        if ((index->depends & DEPENDS_OPAQUE) || step < 1 || index->range.high > INT32_MAX)
             return INT64_MAX;
         reach = index->range.high + step > reach ? index->range.high + step : reach;
     }
@@ -133,7 +132,7 @@ static bool shares_unknowns(const Engine *engine, const Launch *launch, const Li
         EACH(other, kernel_limits(engine, launch))
             is_compared |=
                 term_contains(other->bound, *size) || term_contains(other->index.term, *size);
-        if (!is_compared || term_may_be_round(*size))
+        if (!is_compared || may_be_round(engine, *size))
             return false;
     }
     if (without_wraps(engine->terms, limit->bound)->kind != TERM_PRODUCT)
@@ -208,7 +207,8 @@ static bool try_size(const Engine *engine, const Limit *limit, int64_t size, Sho
             return false;
     sample_finish(sample);
     found->wanted = witness_value(&sample->chosen, limit->bound);
-    return !is_impossible(engine, sample_term(sample, state_known(engine)));
+    Term known = term_and(engine->terms, state_known(engine), forgotten_checks(engine, &unknowns));
+    return !is_impossible(engine, sample_term(sample, known));
 }
 
 // Code that caps its grid expects sizes beyond the cap.

@@ -192,7 +192,8 @@ static Term harm_of(const RoundedAxis *rounded, const Access *access) {
     }
     TermList quotients = {0};
     find_quotients(engine, region->size.term, &quotients);
-    return term_constant(engine->terms, !quotients.count && !term_may_be_round(region->size.term) &&
+    return term_constant(engine->terms, !quotients.count &&
+                                            !may_be_round(engine, region->size.term) &&
                                             term_contains_any(region->size.term, &rounded->sizes));
 }
 
@@ -341,7 +342,7 @@ static bool is_only_read(const KernelRun *run, const Region *region) {
 // input has no reason to hold anything for surplus threads, even if the kernel knows of them.
 static bool needs_test(const RoundedAxis *rounded, const Access *access, bool is_known) {
     const Region *region = access->target.region;
-    return !term_may_be_round(rounded->elements) &&
+    return !may_be_round(rounded->engine, rounded->elements) &&
            (!is_known ||
             (access->kind == ACCESS_READ && is_only_read(rounded->launch->run, region))) &&
            !may_be_padded_by_owner(rounded, region) && !ends_in_padding(rounded, access);

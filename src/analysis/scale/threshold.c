@@ -56,19 +56,6 @@ TermList scale_unknowns(const Engine *engine, Term known, Term amount) {
     return atoms;
 }
 
-// The number that a check such as `n % 4 == 0` or `(n & 3) == 0` wants an input to be a multiple
-// of.
-static int64_t divisor_in(Term check, Term atom) {
-    Term tested = check->kind == TERM_ZERO ? check->operands[0] : check;
-    if (tested == check || tested->count != 2 || tested->operands[0] != atom ||
-        !term_is_constant(tested->operands[1]) || tested->operands[1]->value > LARGEST_START)
-        return 1;
-    int64_t number = tested->operands[1]->value;
-    return MAX(1, tested->kind == TERM_REMAINDER ? number
-                  : tested->kind == TERM_BIT_AND ? number + 1
-                                                 : 1);
-}
-
 // An unknown that an input is held below is most likely a limit of the device, so it stays small.
 static void add_checks(Experiment *experiment, TermList *atoms) {
     const Engine *engine = experiment->engine;
@@ -82,10 +69,6 @@ static void add_checks(Experiment *experiment, TermList *atoms) {
         PUSH(engine->arena, &experiment->checks, check);
         if (check->kind == TERM_NONPOSITIVE)
             opaque_atoms(engine, check, atoms);
-        EACH(input, &experiment->threshold->inputs) {
-            int64_t divisor = divisor_in(check, input->atom);
-            input->step *= divisor / greatest_common_divisor(input->step, divisor);
-        }
     }
 }
 
@@ -108,7 +91,7 @@ static Experiment prepare(const Engine *engine, Threshold *threshold) {
                              .guards = guards_of(engine, threshold->known, threshold->amount)};
     TermList atoms = {0};
     EACH(input, &threshold->inputs) {
-        input->step = MAX(1, term_multiple_of(input->atom));
+        input->step = required_multiple(threshold->known, input->atom);
         PUSH(engine->arena, &atoms, input->atom);
     }
     add_checks(&experiment, &atoms);

@@ -1,6 +1,8 @@
 // Small questions about terms and runs.
 #include "analysis/threads/inspect.h"
 
+#include <sys/param.h>
+
 bool list_contains(const TermList *list, Term term) {
     EACH(item, list)
         if (*item == term)
@@ -24,6 +26,49 @@ void free_symbols(const Engine *engine, Term term, TermList *symbols) {
         PUSH(engine->arena, symbols, term);
     for (size_t index = 0; index < term->count; index++)
         free_symbols(engine, term->operands[index], symbols);
+}
+
+bool may_be_round(const Engine *engine, Term term) {
+    TermList atoms = {0};
+    opaque_atoms(engine, term, &atoms);
+    EACH(atom, &atoms)
+        if ((*atom)->symbol->is_lost && (*atom)->symbol->role != SYMBOL_TALLY)
+            return true;
+    return false;
+}
+
+Term forgotten_checks(const Engine *engine, const TermList *atoms) {
+    TermList lost = {0};
+    EACH(atom, atoms)
+        if (term_is_lost_except(*atom, SYMBOL_TALLY))
+            PUSH(engine->arena, &lost, *atom);
+    Term checks = engine->one;
+    const TermList *facts = forgotten_facts(engine);
+    for (size_t index = 0; lost.count && index < facts->count; index++)
+        if (term_contains_any(facts->items[index], &lost))
+            checks = term_and(engine->terms, checks, facts->items[index]);
+    return checks;
+}
+
+static int64_t divisor_in(Term check, Term atom) {
+    Term tested = check->kind == TERM_ZERO ? check->operands[0] : check;
+    if (tested == check || tested->count != 2 || tested->operands[0] != atom ||
+        !term_is_constant(tested->operands[1]) || tested->operands[1]->value > LARGEST_START)
+        return 1;
+    int64_t number = tested->operands[1]->value;
+    return MAX(1, tested->kind == TERM_REMAINDER ? number
+                  : tested->kind == TERM_BIT_AND ? number + 1
+                                                 : 1);
+}
+
+int64_t required_multiple(Term known, Term atom) {
+    int64_t multiple = MAX(1, term_multiple_of(atom));
+    Parts checks = term_conjuncts(&known);
+    for (size_t index = 0; index < checks.count && multiple <= LARGEST_START; index++) {
+        int64_t divisor = divisor_in(checks.items[index], atom);
+        multiple *= divisor / greatest_common_divisor(multiple, divisor);
+    }
+    return multiple;
 }
 
 const Region *region_loaded(Term term) {

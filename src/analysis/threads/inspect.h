@@ -11,6 +11,17 @@ void opaque_atoms(const Engine *engine, Term term, TermList *atoms);
 // Does the same for its threads, blocks and iterations.
 void free_symbols(const Engine *engine, Term term, TermList *symbols);
 
+// Whether a term rests on a value that was not followed, and so may be a multiple of something or
+// be clamped. A tally is not, apart from what `forgotten_checks` says.
+bool may_be_round(const Engine *engine, Term term);
+
+// The checks of some unknowns that the engine had no room for. Each may be on the current path.
+Term forgotten_checks(const Engine *engine, const TermList *atoms);
+
+// The number that checks such as `n % 4 == 0` or `(n & 3) == 0` want an unknown to be a multiple
+// of.
+int64_t required_multiple(Term known, Term atom);
+
 // The region that a term is a load from in device code, or NULL. Its offset is the second operand.
 const Region *region_loaded(Term term);
 

@@ -3,6 +3,8 @@
 // small. A rung is used if the launch is valid with it and the code's own checks let it through.
 #include "analysis/threads/ragged.h"
 
+#include <sys/param.h>
+
 enum {
     SHRINKING_VALUE = 3,
     SIZE_SPACING = 2, // keeps the sizes of one sample odd and different
@@ -69,7 +71,7 @@ bool only_block_is_open(const Engine *engine, const Launch *launch) {
         bool is_side = false;
         for (int axis = 0; axis < 3; axis++)
             is_side |= term_contains(launch->block[axis].term, *unknown);
-        if (!is_side || term_may_be_round(*unknown))
+        if (!is_side || may_be_round(engine, *unknown))
             return false;
     }
     Sample *sample = sample_create(engine, launch);
@@ -92,7 +94,7 @@ static Sample *bind_sizes(const RaggedSizes *sizes, int64_t rung, int64_t multip
     EACH(unknown, &unknowns)
         if (!list_contains(&shrinking, *unknown))
             sample_bind(sample, *unknown,
-                        multiple *
+                        MAX(multiple, required_multiple(sizes->known, *unknown)) *
                             (rung + (SIZE_SPACING * (int64_t)(sample->chosen.count - selectors))));
     if (sample->chosen.count == selectors && only_block_is_open(engine, sizes->launch))
         for (int axis = 0; axis < 3; axis++)
@@ -126,6 +128,11 @@ Sample *next_ragged_sample(RaggedSizes *sizes) {
     static const int64_t multiples[] = {1, VECTOR_MULTIPLE, WARP_SIZE};
     const size_t rung_count = sizeof rungs / sizeof *rungs;
     const size_t multiple_count = sizeof multiples / sizeof *multiples;
+    if (!sizes->attempt) {
+        TermList unknowns = grid_unknowns(sizes->engine, sizes->launch, sizes->axes);
+        sizes->known = term_and(sizes->engine->terms, sizes->known,
+                                forgotten_checks(sizes->engine, &unknowns));
+    }
     while (sizes->attempt < rung_count * multiple_count) {
         size_t attempt = sizes->attempt++;
         int64_t multiple = multiples[((attempt / rung_count) + sizes->in_vectors) % multiple_count];

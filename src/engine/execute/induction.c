@@ -118,8 +118,9 @@ static const Place *place_of_probe(const Loop *loop, Term probe) {
 // and choices alone, with no constant or test that could round or clamp it.
 static bool is_tally(const Loop *loop, const Place *place, Term term) {
     if (term->symbol)
-        return term == place->probe || (term_multiple_of(term) == 1 && !term_may_be_round(term) &&
-                                        !place_of_probe(loop, term));
+        return term == place->probe ||
+               (term_multiple_of(term) == 1 && !term_is_lost_except(term, SYMBOL_TALLY) &&
+                !place_of_probe(loop, term));
     bool is_choice = term->kind == TERM_CHOICE;
     bool is_plain = (term->kind == TERM_SUM && !term->value) || term->kind == TERM_PRODUCT ||
                     (is_choice && !term_contains(term->operands[0], term->operands[1]) &&
