@@ -14,7 +14,7 @@ ORDER = """
     src/models/streams/ src/models/table/ src/models/device/ src/models/cxx/+src/models/torch/
     src/models/
     src/analysis/ask src/analysis/threads/ src/analysis/members/ src/analysis/overlap/
-    src/analysis/races/ src/analysis/bounds/ src/analysis/scale/ rules/ src/
+    src/analysis/play/ src/analysis/races/ src/analysis/bounds/ src/analysis/scale/ rules/ src/
 """.split()
 
 # What a folder must not see, although it lies below it.

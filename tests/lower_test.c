@@ -96,6 +96,9 @@ static const struct {
      "x = opaque\"neg $0, $1;\"(x)", NULL},
     {"__device__ void f() { asm volatile(\"bar.sync 0;\" ::: \"memory\"); }", "__syncthreads()",
      "opaque"},
+    {"__device__ void f(int b) { asm(\"{ .reg .b32 r; mapa.shared::cluster.u32 r, %0, 1; \"\n"
+     "\"mbarrier.arrive.shared::cluster.b64 _, [r + 8]; }\" :: \"r\"(b)); }",
+     "cuda::ptx::mbarrier_arrive((", "opaque"},
     {"struct S { int a : 3; }; int f(S *s) { return s->a; }", "opaque()", NULL},
     {"void f() { char text[8] = \"a\\n\"; }", "copy<char[3]>(\"a\\x0a\" to &text)", NULL},
     {"#include <vector>\nint f() { std::vector<int> v(2); for (int x : v) return x; return 0; }",
@@ -248,14 +251,14 @@ static const struct {
     {"{ .reg .pred p; setp.ne.b32 p, %0, 0; L%=: @!p bra L%=; cvta.to.shared.u64 %0, %0; }", 0},
     {"mov.u32 %0, %%laneid; ld.local.u32 %0, [%0];", 0},
     {"ld.global.nc.u32 %0, [%0];", EFFECT_READS | EFFECT_GLOBAL},
-    {"{@%%p1 st.shared::cta.u32 [%0], 1;}", EFFECT_WRITES | EFFECT_SHARED},
+    {"{@%%p1 red.shared::cta.add.u32 [%0], 1;}", EFFECT_READS | EFFECT_WRITES | EFFECT_SHARED},
     {"ld.acquire.gpu.u32 %0, [%0];", EFFECT_READS | EFFECT_GENERIC | EFFECT_ORDERS},
     {"ldmatrix.sync.aligned.x1.m16n16.b8 {%0}, [%0];", EFFECT_READS | EFFECT_SHARED},
-    {"@p cp.async.ca.shared.global [%0], [%0], 4;",
+    {"@p cp.async.xx.shared.global [%0], [%0], 4;",
      EFFECT_READS | EFFECT_WRITES | EFFECT_SHARED | EFFECT_GLOBAL},
-    {"cp.async.bulk.wait_group 0;", EFFECT_ORDERS},
+    {"fence.sc.cta;", EFFECT_ORDERS},
     {"membar.gl;", EFFECT_ORDERS},
-    {"bar.sync 0, 64;", EFFECT_BARRIER | EFFECT_ORDERS},
+    {"bar.red.popc.u32 %0, 0, 64, p;", EFFECT_BARRIER | EFFECT_ORDERS},
     {"add.u32 %0, %0, 1; frobnicate %0;", EFFECT_UNKNOWN},
 };
 

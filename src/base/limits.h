@@ -101,6 +101,20 @@ enum {
     LARGEST_BOUND = 1 << 27,
 };
 
+// Scripts of kernels with asynchronous operations or barriers of their own
+enum {
+    SCRIPT_STEPS = 600000,        // for one, and for all those of one definition before the last
+    MAX_SCRIPTS = 6,              // of one definition; its instantiations are mostly alike
+    SCRIPTED_LOOP_STEPS = 150000, // for a loop that orders threads; other branches need steps too
+    QUIET_LOOP_STEPS = 600,       // for one that only computes, and may be filling a small table
+    SCRIPTED_ROUNDS = 5,          // take a ring of four stages back to its first
+    MAX_SCRIPTED_ROUNDS = 70,     // a little more than a common constant count
+    LARGEST_SCRIPTED_SIZE = 1 << 24, // gives that many rounds to the largest grid that is resident
+    MAX_SCRIPTED_BLOCKS = 16,        // the largest cluster
+    MAX_SCRIPTED_BARRIERS = 512,     // each has an entry in every clock
+    PLAY_WORK = 40000000,            // cells, and entries of clocks, that one play may touch
+};
+
 // The search for overruns and for unwritten memory. The sizes are those of samples, and are
 // multiples of the usual sides of blocks and tiles.
 enum {

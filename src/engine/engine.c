@@ -75,6 +75,8 @@ static void add_gap(const Engine *engine, Gap gap, const IrFunction *subject) {
 
 void record_gap(const Engine *engine, GapKind kind, Site site, const char *cure,
                 const char *reason_format, ...) {
+    if (engine->script)
+        return;
     va_list arguments;
     va_start(arguments, reason_format);
     Gap gap = {.kind = kind,

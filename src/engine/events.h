@@ -188,6 +188,7 @@ typedef struct {
     bool in_loop;
     const Region *signal; // the memory that it works through, if that is known
     bool is_within_block; // it cannot order two blocks
+    bool is_scripted;     // a script shows what it does for shared memory
     // For the gap that it may cause
     Site site;
     GapKind gap;
@@ -195,6 +196,13 @@ typedef struct {
 } Handoff;
 
 typedef VECTOR(Handoff) Handoffs;
+
+// A point where a thread waits for the grid before its own, or lets the next one start.
+typedef struct {
+    size_t position; // how many of the run's accesses come before it
+    Site site;
+    Term guard, phase; // the block's label
+} GridWait;
 
 // What one symbolic thread did, in program order.
 typedef struct {
@@ -209,6 +217,11 @@ typedef struct {
     bool has_copies;  // asynchronous ones
     int copy_steps;   // the commits of asynchronous copies and the waits for them so far, in trials
                       // too
+    size_t orderings; // the steps so far that order threads (script.h), in trials too
+    bool has_exact_sync; // one of them is of a kind that only a script shows
+    bool uses_cluster;
+    const struct Script *script;           // NULL unless it needs one and could be given one
+    VECTOR(GridWait) grid_waits, triggers; // of programmatic dependent launch
     bool is_complete; // nothing was skipped: no unseen function was called, no budget ran out
     Map attachments;  // for rules that share work on one run, keyed by an address of their own
 } KernelRun;
@@ -224,6 +237,7 @@ struct Launch {
     bool is_assumed; // nothing here launches the kernel, so the configuration is opaque
     bool is_library; // an algorithm runs the user's functor, with a configuration of its own
     Verdict is_cooperative;
+    bool may_start_early; // before the kernel ahead of it in its stream has finished
     Term cluster[3]; // blocks along each axis; NULL if there are no clusters, or that is not known
     Term addresses;  // the array that the arguments were read through, or NULL
     // From the run; `run` is NULL before it, and if the kernel has no body here.

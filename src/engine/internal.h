@@ -112,8 +112,8 @@ void lose_precision(const Engine *engine, const char *reason);
 bool is_host_code(const Engine *engine);
 
 #define PUBLISH(engine, hook, ...)                                                                 \
-    for (Check *listener = (engine)->world->analysis->checks; !(engine)->muted && listener->rule;  \
-         listener++)                                                                               \
+    for (Check *listener = (engine)->world->analysis->checks;                                      \
+         !(engine)->muted && !(engine)->script && listener->rule; listener++)                      \
         if (++listener->event && listener->rule->hook)                                             \
     listener->rule->hook(listening(listener, engine), ##__VA_ARGS__)
 

@@ -148,5 +148,9 @@ void engine_launch(Engine *engine, Launch *launch, void (*body)(Engine *, void *
 // Takes all of the thread's asynchronous copies so far to be complete, and seen by its block.
 void engine_settle_copies(Engine *engine);
 
-// Device code passes a barrier.
+// Device code takes a step that a script would show. Its guard, if it has one, adds to the path's.
+void engine_step(Engine *engine, Step step);
+
+// Device code passes a barrier. The second adds no step, and is for what only stands in for one.
 void engine_barrier(Engine *engine, Scope scope, const Call *call);
+void engine_new_phase(Engine *engine, Scope scope, const Call *call);

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "base/slots.h"
-#include "engine/events.h"
 #include "engine/options.h"
+#include "engine/script.h"
 
 // Everything that depends on the path taken. There is one current state: it forks at a branch and
 // the two halves merge into guarded values at the join, so cost does not follow the number of
@@ -37,6 +37,7 @@ struct Engine {
 
     State state;
     const Launch *launch; // the one whose device code is running; NULL in host code
+    Script *script;       // if that code is run for a script, when no event is published
     // Above 0 during trial runs of a loop, which only look for what it changes. Effects happen as
     // usual, on a state that may be thrown away, and no event is published.
     int muted;

@@ -1,6 +1,5 @@
 // The assembly is a barrier for all the threads that use the tile.
 // run: no, a wrong count of threads could hang it
-// gap: named barriers are not modelled
 #include "../check.h"
 
 __global__ void work(const int *in, int *out) {

@@ -1,6 +1,5 @@
 // One warp fills the tile and arrives at a named barrier, where the other waits.
 // run: no, a wrong count of threads could hang it
-// gap: named barriers are not modelled
 #include "../check.h"
 
 __global__ void work(const int *in, int *out) {

@@ -55,7 +55,9 @@ static void give_up(const RaceSearch *search, const Use *use, Answer answer) {
 }
 
 static void leave_to_handoff(RaceSearch *search, const Handoff *handoff) {
-    if (!search->has_handoff_gap)
+    // A script checks shared memory across such a handoff, or records why it cannot.
+    bool is_played = handoff->is_scripted && is_in_shared_memory(search->uses->items[0].access);
+    if (!search->has_handoff_gap && !is_played)
         record_gap(search->engine, handoff->gap, handoff->site, NULL,
                    "%s may order threads, so races across it are not checked", handoff->name);
     search->has_handoff_gap = true;
@@ -126,6 +128,22 @@ static void check_use(RaceSearch *search, const Use *use) {
         give_up(search, use, ANSWER_OVER_BUDGET);
 }
 
+// The labels take a barrier of the kernel's own to bind the whole block, which it may not.
+static void note_own_barriers(const Engine *engine, const Uses *uses, const Handoffs *handoffs) {
+    const Use *first = &uses->items[0], *last = &uses->items[uses->count - 1];
+    bool is_read = false;
+    EACH(use, uses)
+        is_read |= is_plain(use->access, ACCESS_READ) && !is_in_shared_memory(use->access);
+    EACH(handoff, handoffs) {
+        if (is_read && handoff->is_scripted && first->position < handoff->position &&
+            handoff->position <= last->position) {
+            record_gap(engine, GAP_PRECISION, handoff->site, NULL,
+                       "races in global memory are not checked across this barrier");
+            return;
+        }
+    }
+}
+
 static void search_region(const Engine *engine, Uses *uses, const Handoffs *handoffs,
                           Races *races) {
     const Access *access = uses->items[0].access;
@@ -145,6 +163,7 @@ static void search_region(const Engine *engine, Uses *uses, const Handoffs *hand
                          .tile_budget = {.work_left = WORK_PER_REGION}};
         screen_uses(&search->screen, uses, handoffs);
     }
+    note_own_barriers(engine, uses, handoffs);
     Race race;
     searches[0].screen.budget = &searches[0].tile_budget;
     if (is_in_shared_memory(access) ? find_early_use(&searches[0].screen, &race)

@@ -11,9 +11,10 @@ static bool can_race(const Access *access) {
         access->bytes.term->value < 1 || region->is_many || region->is_per_thread ||
         !access_is_certain(access))
         return false;
-    return region->space == SPACE_SHARED ||
-           (region->space != SPACE_LOCAL && !space_is_pageable(region->space) &&
-            is_uniform(region->base, SCOPE_GRID));
+    // Only a script shows when a bulk copy is over.
+    return (region->space == SPACE_SHARED && !is_bulk_copy(access->call)) ||
+           (region->space != SPACE_SHARED && region->space != SPACE_LOCAL &&
+            !space_is_pageable(region->space) && is_uniform(region->base, SCOPE_GRID));
 }
 
 // The positions from the first compare-and-swap or exchange to the last write of memory that was

@@ -1,12 +1,12 @@
 // Lowers inline assembly. The text is read as PTX, one instruction at a time. If each has a model,
-// as asynchronous copies and matrix loads do, it becomes the call that C++ would make. Otherwise
+// it becomes the call that C++ would make (instructions.c). Otherwise
 // the whole becomes an opaque node that says what its instructions may do: the opcode is looked up
 // in a table, and its modifiers add the state space and any memory ordering.
+#include "cuda/lower/assembly.h"
+
 #include "base/scan.h"
 #include "base/text.h"
-#include "cuda/lower/body.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -55,8 +55,7 @@ static IrEffects opcode_effects(Arena *arena, const char *instruction) {
     return EFFECT_UNKNOWN;
 }
 
-// `instruction` is an opcode with its modifiers, such as "ld.acquire.gpu.global.u32".
-static IrEffects instruction_effects(Arena *arena, const char *instruction) {
+IrEffects instruction_effects(Arena *arena, const char *instruction) {
     IrEffects effects = opcode_effects(arena, instruction);
     if (!(effects & UPDATES))
         return effects;
@@ -74,8 +73,7 @@ static IrEffects instruction_effects(Arena *arena, const char *instruction) {
     return effects & (EFFECT_SHARED | EFFECT_GLOBAL) ? effects : effects | EFFECT_GENERIC;
 }
 
-// Skips braces, which clang may spell "$(" and "$)", labels, predicates and declarations.
-static const char *next_instruction(const char *text) {
+const char *next_instruction(const char *text) {
     for (;;) {
         text = scan_space(text);
         size_t name = strcspn(text, ".:; \t\n");
@@ -85,7 +83,7 @@ static const char *next_instruction(const char *text) {
             text += strcspn(text, " \t\n;");
         else if (*text == '.')
             text += strcspn(text, ";");
-        else if (text[name] == ':')
+        else if (text[name] == ':' && text[name + 1] != ':')
             text += name + 1;
         else
             return text;
@@ -110,142 +108,6 @@ static bool is_block_barrier(Arena *arena, const char *text) {
                       "barrier.sync.aligned0; barrier.cta.sync.aligned0;");
 }
 
-// One statement of assembly, while its instructions are turned into calls.
-typedef struct {
-    Body *body;
-    Cursors operands;
-    IrNode *calls;
-    bool is_modelled; // so far
-} Translation;
-
-static IrNode *add_call(Translation *translation, const char *name) {
-    Body *body = translation->body;
-    IrNode *call = ir_call(
-        body->unit, function_invent(body->lowering, name, NULL, body->unit->void_type), body->here);
-    emit(body, translation->calls, call);
-    return call;
-}
-
-static IrNode *number(const Translation *translation, int64_t value) {
-    return emit_integer(translation->body, translation->body->unit->long_type, value);
-}
-
-// Reads a number or an operand of the statement, which clang may spell "%1", "$1" or "${1}".
-static IrNode *read_value(Translation *translation, const char **text) {
-    const char *start = *text + strspn(*text, "%${");
-    char *end;
-    int64_t value = strtoll(start, &end, 0);
-    bool is_operand = start != *text;
-    translation->is_modelled &=
-        end != start && (!is_operand || (size_t)value < translation->operands.count);
-    *text = scan_space(end + (*end == '}'));
-    return is_operand && translation->is_modelled
-               ? cxx_value(translation->body, translation->operands.items[value])
-               : number(translation, value);
-}
-
-// Reads the next argument: a value, or an address such as "[%0 + 16]".
-static IrNode *read_argument(Translation *translation, const char **text) {
-    *text += strspn(*text, "[, \t\n");
-    IrNode *value = read_value(translation, text);
-    if (**text == '+') {
-        *text = scan_space(*text + 1);
-        Body *body = translation->body;
-        IrType *type = body->unit->size_type;
-        value = emit_node(body, IR_BINARY, type, emit_cast(body, value, type),
-                          emit_cast(body, read_value(translation, text), type));
-        value->operation = OP_ADD;
-    }
-    *text = scan_space(*text + (**text == ']'));
-    return value;
-}
-
-static void translate_copy(Translation *translation, const char *opcode, const char *text) {
-    IrUnit *unit = translation->body->unit;
-    IrNode *call = add_call(translation, "__pipeline_memcpy_async");
-    for (int index = 0; index < 3; index++)
-        ir_add(unit, call, read_argument(translation, &text));
-    // A further argument, other than a cache policy, says how much of the source is read.
-    int further = -(strstr(opcode, "cache_hint") != NULL);
-    for (; *text && *text != ';'; text++)
-        further += *text == ',';
-    ir_add(unit, call, number(translation, further));
-}
-
-static void translate_instruction(Translation *translation, const char *opcode, const char *text) {
-    IrUnit *unit = translation->body->unit;
-    if (name_matches(opcode, "cp.async.c[ag].shared*")) {
-        translate_copy(translation, opcode, text);
-    } else if (text_equal(opcode, "cp.async.commit_group")) {
-        add_call(translation, "__pipeline_commit");
-    } else if (text_equal(opcode, "cp.async.wait_group")) {
-        ir_add(unit, add_call(translation, "__pipeline_wait_prior"),
-               read_argument(translation, &text));
-    } else if (text_equal(opcode, "cp.async.wait_all")) {
-        add_call(translation, "__pipeline_commit");
-        ir_add(unit, add_call(translation, "__pipeline_wait_prior"), number(translation, 0));
-    } else if (name_matches(opcode, "@(ld|st)matrix.*m8n8*.b16") && strchr(text, '[')) {
-        int64_t rows = strstr(opcode, ".x4") ? 32 : strstr(opcode, ".x2") ? 16 : 8;
-        IrNode *call = add_call(translation, *opcode == 'l' ? "ldmatrix" : "stmatrix");
-        text = strchr(text, '[');
-        ir_add(unit, call, read_argument(translation, &text));
-        ir_add(unit, call, number(translation, rows));
-    } else {
-        translation->is_modelled = false;
-    }
-}
-
-// Reads the operands of "setp.ne p, %0, 0", which is how a condition gets into assembly.
-static IrNode *read_predicate(Translation *translation, const char *text) {
-    text += strcspn(text, ",;");
-    IrNode *value = read_argument(translation, &text);
-    IrNode *zero = read_argument(translation, &text);
-    translation->is_modelled &= zero->kind == IR_INTEGER && !zero->integer;
-    return emit_cast(translation->body, value, translation->body->unit->bool_type);
-}
-
-// The calls that do all that the text does to memory, or NULL. One instruction may have a
-// predicate.
-static IrNode *translate(Body *body, const char *text, Cursors operands) {
-    IrNode *all = emit_statement(body, IR_SEQUENCE, NULL);
-    Translation translation = {body, operands, all, !strstr(text, "@!")};
-    IrNode *predicate = NULL;
-    for (const char *next; translation.is_modelled && *(next = next_instruction(text));
-         text = next + strcspn(next, ";")) {
-        size_t length = strcspn(next, " \t\n;[{$%");
-        const char *opcode = arena_substring(body->scratch, next, length);
-        translation.calls = all;
-        if (memchr(text, '@', (size_t)(next - text))) {
-            if (!predicate)
-                return NULL;
-            translation.calls = emit_statement(body, IR_SEQUENCE, NULL);
-            translate_instruction(&translation, opcode, next + length);
-            emit(body, all, emit_if(body, predicate, translation.calls, NULL));
-            predicate = NULL;
-        } else if (text_starts_with(opcode, "setp.ne.") && !predicate) {
-            predicate = read_predicate(&translation, next + length);
-        } else {
-            translate_instruction(&translation, opcode, next + length);
-        }
-    }
-    return translation.is_modelled && all->operands.count ? all : NULL;
-}
-
-// Whether the text only makes an address into one of shared memory, and narrows it.
-static bool converts_address(const char *text) {
-    bool converts = strstr(text, "cvta.to.shared");
-    for (; converts && *(text = next_instruction(text)); text += strcspn(text, ";"))
-        converts = name_matches(text, "cvta.to.shared* cvt.u32.u64*");
-    return converts;
-}
-
-static IrNode *convert_address(Body *body, Cursors operands) {
-    IrNode *target = cxx_address(body, operands.items[0]);
-    IrNode *address = emit_cast(body, cxx_value(body, operands.items[1]), body->unit->size_type);
-    return ir_store(body->unit, target,
-                    emit_cast(body, address, body_type(body, operands.items[0])), body->here);
-}
-
 // The outputs are the operands that clang leaves unread. The first is stored from the node that
 // has the text and the inputs.
 IrNode *cxx_assembly(Body *body, CXCursor cursor) {
@@ -259,11 +121,12 @@ IrNode *cxx_assembly(Body *body, CXCursor cursor) {
     IrNode *instruction = emit_statement(body, IR_OPAQUE, NULL);
     instruction->text = text;
     Cursors operands = cursor_operands(body->scratch, cursor);
-    if (operands.count == 2 && converts_address(text))
-        return convert_address(body, operands);
-    IrNode *calls = translate(body, text, operands);
+    bool *is_assigned = NEW_ARRAY(body->scratch, bool, operands.count + 1);
+    IrNode *calls = translate_assembly(body, text, operands, is_assigned);
     instruction->effects = calls ? 0 : effects_of(body->scratch, text);
     EACH(child, &operands) {
+        if (calls && is_assigned[child - operands.items])
+            continue;
         Operand operand = cxx_expression(body, *child, NULL);
         IrType *type = operand_type(operand);
         if (operand.kind != OPERAND_PLACE || operand.is_read || !ir_is_scalar(type)) {

@@ -45,6 +45,10 @@ static void record(Engine *engine, Access *access) {
 }
 
 void effect_access(Engine *engine, Access access) {
+    if (engine->script && access.pointer.term) {
+        script_access(engine, access);
+        return;
+    }
     if (engine->muted || !state_is_live(&engine->state) || !access.pointer.term)
         return;
     Targets targets;

@@ -15,7 +15,8 @@ Term evaluate_condition(Engine *engine, const IrNode *node) {
     Value value = evaluate(engine, node);
     if (!value.term)
         value = value_unknown(engine, engine->unit->bool_type, NULL);
-    return term_limited(engine, arithmetic_truth(engine, value, node->type));
+    Term truth = arithmetic_truth(engine, value, node->type);
+    return term_limited(engine, engine->script ? sampled_value(engine, truth) : truth);
 }
 
 static bool is_register(const IrNode *address) {

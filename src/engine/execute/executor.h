@@ -78,6 +78,15 @@ void evaluate_launch(Engine *engine, const IrNode *node);
 Value builtin_value(Engine *engine, const IrNode *node);
 Term phase_label(Engine *engine);
 
+int64_t run_for_script(Engine *host, Launch *launch, Term facts, Script *script); // gives its steps
+
+// scripting.c
+void write_script(Engine *engine, Launch *launch,
+                  Term facts); // gives its run a script, if it needs one
+void script_access(Engine *engine, Access access);
+Term sampled_value(Engine *engine, Term term); // with the sizes that are chosen so far
+bool *loop_orders_threads(const Engine *engine, const IrNode *loop); // as the first run found
+
 // assumed.c
 void launch_assumed(Engine *engine, IrFunction *kernel);
 void launch_postpone(Engine *engine, const Launch *launch); // its kernel becomes an entry point

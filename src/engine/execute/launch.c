@@ -38,6 +38,21 @@ void engine_settle_copies(Engine *engine) {
 void engine_barrier(Engine *engine, Scope scope, const Call *call) {
     if (!engine->launch || !state_is_live(&engine->state))
         return;
+    Step step = {.kind = STEP_WARP, .site = call->site};
+    if (scope != SCOPE_WARP) {
+        step.barrier = engine->zero;
+        bool is_wide = scope == SCOPE_GRID && engine->launch->run->uses_cluster;
+        step.kind = is_wide ? STEP_CLUSTER_ARRIVE : STEP_BLOCK_ARRIVE;
+        engine_step(engine, step);
+        step.kind = is_wide ? STEP_CLUSTER_WAIT : STEP_BLOCK_WAIT;
+    }
+    engine_step(engine, step);
+    engine_new_phase(engine, scope, call);
+}
+
+void engine_new_phase(Engine *engine, Scope scope, const Call *call) {
+    if (!state_is_live(&engine->state))
+        return;
     Term label = phase_label(engine);
     for (Scope inner = SCOPE_WARP; inner <= scope; inner++) {
         engine->state.phases[inner] = label;
@@ -47,7 +62,7 @@ void engine_barrier(Engine *engine, Scope scope, const Call *call) {
     clocks[CLOCK_SEEN_BY_WARP] = clocks[CLOCK_COMPLETED];
     if (scope != SCOPE_WARP)
         clocks[CLOCK_SEEN_BY_BLOCK] = clocks[CLOCK_COMPLETED];
-    if (engine->muted)
+    if (engine->muted || engine->script)
         return;
     Term exited = engine->zero;
     const Frame *frame = engine->run->device->kernel_frame;
@@ -73,16 +88,16 @@ static Term index_below(Engine *engine, Launch *launch, Term extent, int builtin
     return index;
 }
 
-static void make_indices(Engine *engine, Launch *launch) {
+static void make_indices(Engine *engine, Launch *launch, bool in_first_cluster) {
     int64_t most = launch->kernel && launch->kernel->max_threads ? launch->kernel->max_threads
                                                                  : MAX_BLOCK_THREADS;
     launch->in_range = engine->one;
     for (int axis = 0; axis < 3; axis++) {
         launch->thread[axis] = index_below(engine, launch, launch->block[axis].term,
                                            BUILTIN_THREAD_INDEX + axis, most);
-        launch->block_index[axis] =
-            index_below(engine, launch, launch->grid[axis].term, BUILTIN_BLOCK_INDEX + axis,
-                        axis ? MAX_BLOCKS_IN_Y : INT32_MAX);
+        launch->block_index[axis] = index_below(
+            engine, launch, in_first_cluster ? launch->cluster[axis] : launch->grid[axis].term,
+            BUILTIN_BLOCK_INDEX + axis, axis ? MAX_BLOCKS_IN_Y : INT32_MAX);
     }
 }
 
@@ -196,25 +211,43 @@ static void call_kernel(Engine *engine, void *context) {
                               .count = launch->count});
 }
 
-static Changes run_thread(Engine *host, Launch *launch, Term facts, void (*body)(Engine *, void *),
-                          void *context, bool *is_reusable) {
+// Gives the engine that has run the thread. `script` is NULL but for a script.
+static Engine *run_on_device(Engine *host, DeviceRun *device, Term facts, Script *script,
+                             void (*body)(Engine *, void *), void *context) {
+    Launch *launch = device->launch;
+    bool uses_cluster = script && launch->run->uses_cluster;
     launch->run = NEW(host->arena, KernelRun);
     launch->run->is_complete = true;
+    launch->run->uses_cluster = uses_cluster;
     launch->run->host_loops = host->loop_depth;
-    make_indices(host, launch);
-    DeviceRun device = {.launch = launch, .number = ++host->world->runs};
+    make_indices(host, launch, script);
+    device->number = ++host->world->runs;
     Frame frame = *host->run->frame;
-    Engine *engine =
-        engine_nested(host, (Run){.frame = &frame, .device = &device, .steps_left = KERNEL_STEPS});
+    Engine *engine = engine_nested(host, (Run){.frame = &frame,
+                                               .device = device,
+                                               .steps_left = script ? SCRIPT_STEPS : KERNEL_STEPS});
+    engine->script = script;
     engine->state.facts = term_and(engine->terms, facts, launch->in_range);
     Term label = phase_label(engine);
     for (int scope = 0; scope < SCOPE_COUNT; scope++)
         engine->state.phases[scope] = label;
     engine_settle_copies(engine);
     body(engine, context);
-
-    host->world->kernel_steps_left -= KERNEL_STEPS - engine->run->steps_left;
     host->world->epoch++;
+    return engine;
+}
+
+int64_t run_for_script(Engine *host, Launch *launch, Term facts, Script *script) {
+    DeviceRun device = {.launch = launch};
+    return SCRIPT_STEPS -
+           run_on_device(host, &device, facts, script, call_kernel, launch)->run->steps_left;
+}
+
+static Changes run_thread(Engine *host, Launch *launch, Term facts, void (*body)(Engine *, void *),
+                          void *context, bool *is_reusable) {
+    DeviceRun device = {.launch = launch};
+    const Engine *engine = run_on_device(host, &device, facts, NULL, body, context);
+    host->world->kernel_steps_left -= KERNEL_STEPS - engine->run->steps_left;
     *is_reusable = !device.read_known_value;
     Changes writes = {0};
     EACH(region, &device.written)
@@ -283,6 +316,7 @@ static const Outcome *run_or_recall(Engine *engine, Launch *launch, void (*body)
         launch->stream = now.stream;
         launch->arguments = now.arguments;
         launch->is_cooperative = now.is_cooperative;
+        launch->may_start_early = now.may_start_early;
         launch->is_repeat = true;
         return known;
     }
@@ -297,6 +331,8 @@ static const Outcome *run_or_recall(Engine *engine, Launch *launch, void (*body)
     outcome->writes = run_thread(engine, launch, facts, body ? body : call_kernel,
                                  body ? context : launch, &is_reusable);
     *spent += steps_left - engine->world->kernel_steps_left;
+    if (!body)
+        write_script(engine, launch, facts);
     outcome->launch = *launch;
     outcome->is_muted = engine->muted;
     if (is_reusable && !body)

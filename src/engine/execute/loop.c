@@ -88,8 +88,7 @@ static int64_t most_iterations(Engine *engine, Term condition, Term count) {
     return most;
 }
 
-// The loop's condition, with its plain counters moved on by `count` iterations if that is not NULL.
-static Term peek(Engine *engine, const Loop *loop, Term count) {
+Term loop_peek(Engine *engine, const Loop *loop, Term count) {
     const IrNode *condition = ir_operand(loop->node, 0);
     if (!condition)
         return engine->one;
@@ -122,7 +121,7 @@ static Term peek(Engine *engine, const Loop *loop, Term count) {
 // Returns whether the loop is finished.
 static bool unroll(Engine *engine, Loop *loop) {
     Term count = any_count(engine);
-    Term ahead = peek(engine, loop, count);
+    Term ahead = loop_peek(engine, loop, count);
     bool is_counted = term_contains(ahead, count);
     int64_t most = is_counted ? most_iterations(engine, ahead, count) : MAX_UNROLLED;
     if (is_counted && most > (engine->launch ? MAX_COUNTED_ON_DEVICE : MAX_COUNTED_ON_HOST))
@@ -130,7 +129,7 @@ static bool unroll(Engine *engine, Loop *loop) {
     int64_t last_step = engine->run->steps_left - MAX_UNROLLED_STEPS;
     for (; state_is_live(&engine->state); loop->unrolled++) {
         bool is_forced = loop->node->body_first && !loop->unrolled && !is_counted;
-        Verdict verdict = is_forced ? ALWAYS : state_decide(engine, peek(engine, loop, NULL));
+        Verdict verdict = is_forced ? ALWAYS : state_decide(engine, loop_peek(engine, loop, NULL));
         bool is_last = verdict == NEVER && (!loop->node->body_first || !loop->unrolled);
         bool is_affordable = !engine->muted && engine->run->steps_left > 0 &&
                              engine->run->steps_left > last_step && loop->unrolled <= most &&
@@ -332,7 +331,7 @@ static int widest_barrier(const Engine *engine, const DeviceRun *before) {
     return widest;
 }
 
-static void summarize(Engine *engine, Loop *loop) {
+void loop_summarize(Engine *engine, Loop *loop) {
     Waiting before = waiting_now(engine);
     size_t effects = engine->world->notable_calls;
     DeviceRun device = engine->launch ? *engine->run->device : (DeviceRun){0};
@@ -362,7 +361,7 @@ static void summarize(Engine *engine, Loop *loop) {
             run_seen(engine, loop, &seen, true);
     } else if (!loop->node->body_first && (lockstep || has_effects)) {
         engine->state = loop->entry;
-        state_narrow(engine, term_not(engine->terms, peek(engine, loop, NULL)));
+        state_narrow(engine, term_not(engine->terms, loop_peek(engine, loop, NULL)));
         if (state_is_live(&engine->state))
             PUSH(engine->arena, &seen.exits, state_fork(engine));
     }
@@ -390,8 +389,13 @@ void execute_loop(Engine *engine, const IrNode *node) {
         ir_operand(node, 0) ? ir_without_conversions(ir_operand(node, 0)) : NULL;
     bool repeats = !condition || condition->kind != IR_INTEGER || condition->integer;
     engine->loop_depth += repeats;
-    if (!unroll(engine, &loop))
-        summarize(engine, &loop);
+    size_t orderings = engine->launch ? engine->launch->run->orderings : 0;
+    if (engine->script && !engine->muted)
+        script_loop(engine, &loop);
+    else if (!unroll(engine, &loop))
+        loop_summarize(engine, &loop);
+    if (engine->launch && !engine->script && engine->launch->run->orderings != orderings)
+        *loop_orders_threads(engine, node) = true;
     engine->loop_depth -= repeats;
     arrive_at(engine, &loop.exits);
     state_rejoin(engine, mark);

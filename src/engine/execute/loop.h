@@ -66,6 +66,13 @@ typedef struct {
 // Runs one iteration from the current state.
 void loop_iterate(Engine *engine, Loop *loop);
 
+// The loop's condition, with its plain counters moved on by `count` iterations if that is not NULL.
+Term loop_peek(Engine *engine, const Loop *loop, Term count);
+
+// Two ways to run all the iterations that are left: at once, and one by one for a script.
+void loop_summarize(Engine *engine, Loop *loop);
+void script_loop(Engine *engine, Loop *loop);
+
 // Runs muted trials from `entry` until they show nothing new. Paths that return or jump out of the
 // last one stay in the frame.
 void loop_study(Engine *engine, Loop *loop);

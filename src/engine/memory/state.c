@@ -240,6 +240,7 @@ void state_assume(Engine *engine, Term condition) {
 }
 
 void state_stop(Engine *engine) {
+    engine_step(engine, (Step){.kind = STEP_TRAP});
     engine->state.guard = engine->zero;
     engine->run->endings++;
 }

@@ -9,9 +9,15 @@ bool group_call(Engine *engine, Call *call);         // cooperative groups
 bool collective_call(Engine *engine, Call *call);    // CUB
 bool copy_call(Engine *engine, Call *call);          // asynchronous copies, and ldmatrix
 bool scoped_atomic_call(Engine *engine, Call *call); // cuda::atomic and cuda::atomic_ref
+bool asynchronous_call(Engine *engine, Call *call);  // one that operations.h describes
 
 // Gives a call a number as its result that differs between threads.
 void give_distinct_result(Engine *engine, Call *call);
+
+// Waits for the thread's groups of copies, and never for those that were not committed.
+void wait_for_all_but(Engine *engine, const Call *call, Term groups);
+
+Term cluster_rank(Engine *engine); // of the thread's block
 
 // A warp operation binds the lanes in a mask, which may be NULL, or those of one tile.
 void join_lanes(Engine *engine, const Call *call, Term mask);
@@ -24,7 +30,13 @@ bool subscripts_call(Engine *engine, const Call *call);
 // A call that may order any threads in any way: no race is reported across it.
 void synchronize_opaquely(Engine *engine, const Call *call);
 
-// The same for a call that orders the threads of a scope through an atomic access.
+// The same for a call whose step says exactly what it does. A script checks across it.
+void synchronize_by_step(Engine *engine, const Call *call, Step step);
+
+// A script cannot follow the threads that get here. `name` says why: "this assembly".
+void cut_script(Engine *engine, Site site, const char *name);
+
+// As the first, for a call that orders the threads of a scope through an atomic access.
 void synchronize_through(Engine *engine, const Call *call, Access access);
 
 // The hooks of Models for device code that cannot be seen.

@@ -47,6 +47,8 @@ Term clock_given(Terms *terms, Term known, Term clock) {
 static void advance(Engine *engine, CopyClock clock, Term amount, Site site) {
     Term *clocks = engine->state.clocks;
     engine->launch->run->copy_steps++;
+    if (engine->script)
+        return;
     if (amount && term_is_constant(amount)) {
         Term known = state_known(engine);
         clocks[clock] = latest(engine->terms, clock_given(engine->terms, known, clocks[clock]),
@@ -62,13 +64,17 @@ static void advance(Engine *engine, CopyClock clock, Term amount, Site site) {
 }
 
 static void commit(Engine *engine, const Call *call) {
+    engine_step(engine, (Step){.kind = STEP_COMMIT, .site = call->site, .queue = QUEUE_COPIES});
     advance(engine, CLOCK_COMMITTED, engine->one, call->site);
 }
 
-// A wait never covers the copies that were not committed.
-static void wait_for_all_but(Engine *engine, const Call *call, Term groups) {
+void wait_for_all_but(Engine *engine, const Call *call, Term groups) {
     Terms *terms = engine->terms;
     Term left = groups ? term_maximum(terms, state_simplify(engine, groups), engine->zero) : NULL;
+    engine_step(engine, (Step){.kind = STEP_WAIT_GROUPS,
+                               .site = call->site,
+                               .amount = left ? left : engine->zero,
+                               .queue = QUEUE_COPIES});
     advance(engine, CLOCK_COMPLETED, left ? term_scale(terms, left, -1) : NULL, call->site);
 }
 
@@ -198,7 +204,8 @@ bool copy_call(Engine *engine, Call *call) {
     const char *name = call->function->name;
     if (text_starts_with(name, "cuda::"))
         return pipeline_call(engine, call);
-    if (text_equal(name, "__cvta_generic_to_shared"))
+    if (text_among(name,
+                   "__cvta_generic_to_shared __cvta_shared_to_generic __nvvm_get_smem_pointer"))
         call->result = call_argument(call, 0).value;
     else if (text_equal(name, "__pipeline_memcpy_async"))
         begin_copy(engine, call, call_argument(call, 2).value.term,

@@ -198,7 +198,7 @@ bool group_call(Engine *engine, Call *call) {
     Term address = function->owner ? call->self.term : call_argument(call, 0).value.term;
     Group group = group_of(engine, subject_of(function), address);
     bool is_collective = text_starts_with(name, "shfl") ||
-                         text_among(name, "sync wait wait_prior any all ballot match_any match_all "
+                         text_among(name, "sync any all ballot match_any match_all "
                                           "reduce inclusive_scan exclusive_scan");
     if (is_collective) {
         synchronize(engine, call, group);

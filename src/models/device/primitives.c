@@ -196,7 +196,8 @@ static void move_with_hint(Engine *engine, Call *call, AccessKind kind) {
 bool device_call(Engine *engine, Call *call) {
     if (!engine->launch)
         return false;
-    if (copy_call(engine, call) || scoped_atomic_call(engine, call))
+    if (copy_call(engine, call) || asynchronous_call(engine, call) ||
+        scoped_atomic_call(engine, call))
         return true;
     Primitive primitive = primitive_of(call);
     bool takes_address = primitive >= PRIMITIVE_ATOMIC && primitive <= PRIMITIVE_STORE;
@@ -204,6 +205,11 @@ bool device_call(Engine *engine, Call *call) {
         return false;
     switch (primitive) {
     case PRIMITIVE_NONE:
+        // Another library, such as CUTLASS, may do anything to a barrier.
+        if (engine->script && strstr(call->function->name, "::") &&
+            !name_matches(call->function->name,
+                          "@(std|cuda|cub|thrust|cooperative_groups|c10|dim3|__*)::*"))
+            cut_script(engine, call->site, call->function->name);
         return subscripts_call(engine, call) || group_call(engine, call) ||
                collective_call(engine, call) || compute_from_data(engine, call);
     case PRIMITIVE_BARRIER:

@@ -47,6 +47,7 @@ bool is_block_group_sync(const Call *call);
 bool is_block_collective(const Call *call);
 bool is_block_wide_collective(const Call *call); // one that holds a barrier for the block
 
+bool is_bulk_copy(const Call *call);
 bool is_matrix_move(const Call *call); // ldmatrix or stmatrix
 
 // The block that a CUB collective's class is specialised for. False for any other call.

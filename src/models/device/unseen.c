@@ -3,6 +3,8 @@
 // make threads wait for each other, it is a handoff, and no race is reported across it.
 #include "models/device/calls.h"
 
+#include <string.h>
+
 // Such code may wait for the thread's asynchronous copies too.
 static void forget_copies(Engine *engine) {
     engine->launch->run->copy_steps += engine->launch->run->has_copies;
@@ -30,14 +32,39 @@ static const char *name_of(const Engine *engine, const Call *call) {
                           : "a function that is chosen at run time";
 }
 
-void synchronize_opaquely(Engine *engine, const Call *call) {
+void cut_script(Engine *engine, Site site, const char *name) {
+    engine_step(engine, (Step){.kind = STEP_CUT,
+                               .site = site,
+                               .reason = arena_format(engine->arena, "%s is not modelled", name)});
+}
+
+static void hand_off(Engine *engine, const Call *call) {
     engine->launch->run->has_handshake = true;
+    add_handoff(engine, call->site, GAP_UNKNOWN, name_of(engine, call));
+    engine_new_phase(engine, SCOPE_BLOCK, call);
+    add_handoff(engine, call->site, GAP_UNKNOWN, name_of(engine, call));
+}
+
+void synchronize_opaquely(Engine *engine, const Call *call) {
     if (!engine->muted)
         record_gap(engine, GAP_UNKNOWN, call->site, NULL,
                    "%s is not modelled, so races across it are not checked", name_of(engine, call));
-    add_handoff(engine, call->site, GAP_UNKNOWN, name_of(engine, call));
-    engine_barrier(engine, SCOPE_BLOCK, call);
-    add_handoff(engine, call->site, GAP_UNKNOWN, name_of(engine, call));
+    cut_script(engine, call->site, name_of(engine, call));
+    hand_off(engine, call);
+}
+
+void synchronize_by_step(Engine *engine, const Call *call, Step step) {
+    step.site = call->site;
+    engine_step(engine, step);
+    if (engine->script)
+        return;
+    Handoffs *handoffs = &engine->launch->run->handoffs;
+    size_t first = handoffs->count;
+    hand_off(engine, call);
+    for (; first < handoffs->count; first++) {
+        handoffs->items[first].is_scripted = true;
+        handoffs->items[first].is_within_block = !engine->launch->run->uses_cluster;
+    }
 }
 
 void synchronize_through(Engine *engine, const Call *call, Access access) {
@@ -52,6 +79,7 @@ void synchronize_through(Engine *engine, const Call *call, Access access) {
 
 void device_call_unseen(Engine *engine, const Call *call) {
     engine->launch->run->is_complete = false;
+    cut_script(engine, call->site, name_of(engine, call));
     add_handoff(engine, call->site, GAP_NO_BODY, name_of(engine, call));
 }
 
@@ -61,11 +89,18 @@ void device_opaque_node(Engine *engine, const IrNode *node) {
     // Code that did not compile may hold a barrier.
     if (!node->text && engine->unit->status != STATUS_ANALYZED) {
         run->is_complete = false;
+        cut_script(engine, site, "code that does not compile");
         add_handoff(engine, site, GAP_UNKNOWN, "code that is not understood");
     }
     IrEffects effects = node->effects;
     bool touches_memory = effects & (EFFECT_READS | EFFECT_WRITES | EFFECT_UNKNOWN);
     run->is_complete &= !(effects & (EFFECT_BARRIER | EFFECT_SHARED));
+    if (effects & (EFFECT_BARRIER | EFFECT_SHARED | EFFECT_UNKNOWN))
+        cut_script(engine, site, "this assembly");
+    else if (node->text && strstr(node->text, ".sync"))
+        engine_step(engine, (Step){.kind = STEP_WARP, .site = site});
+    if (engine->script)
+        engine->script->polls += touches_memory && (effects & EFFECT_ORDERS);
     run->has_handshake |= (effects & EFFECT_ORDERS) != 0;
     if (effects & EFFECT_ORDERS)
         forget_copies(engine);

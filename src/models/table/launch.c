@@ -17,6 +17,7 @@ enum {
 enum {
     COOPERATIVE_ATTRIBUTE = 2,
     CLUSTER_ATTRIBUTE = 4,
+    SERIALIZATION_ATTRIBUTE = 6,
     PROGRAMMATIC_EVENT_ATTRIBUTE = 7,
     COMPLETION_EVENT_ATTRIBUTE = 12,
 };
@@ -106,6 +107,9 @@ static void read_attribute(Engine *engine, Operand attribute, Launch *launch, Te
         launch->is_cooperative = MAYBE;
     } else if (id->value == COOPERATIVE_ATTRIBUTE) {
         launch->is_cooperative = is_nonzero(engine, member_term(engine, value, "cooperative"));
+    } else if (id->value == SERIALIZATION_ATTRIBUTE) {
+        Term allowed = member_term(engine, value, "programmaticStreamSerializationAllowed");
+        launch->may_start_early = allowed && is_nonzero(engine, allowed) != NEVER;
     } else if (id->value == CLUSTER_ATTRIBUTE) {
         for (size_t axis = 0; axis < COUNT_OF(axes); axis++)
             launch->cluster[axis] =

@@ -1,0 +1,326 @@
+// Writes the script of a kernel (engine/script.h). The thread stays symbolic, and everything else
+// is made as concrete as it can be. An unknown gets a value when a loop that orders threads needs
+// one, or else at the end: the smallest that lets the code do its work and passes its checks.
+#include "engine/execute/loop.h"
+
+// What the kernel itself has lost, such as a parity, is not free to be chosen.
+static bool is_sampled_atom(const Script *script, Term term) {
+    unsigned varying = DEPENDS_THREAD | DEPENDS_ITERATION | DEPENDS_PER_THREAD | DEPENDS_PER_BLOCK |
+                       DEPENDS_ADDRESS;
+    return term->symbol && (term->depends & DEPENDS_OPAQUE) && !(term->depends & varying) &&
+           (term->id < script->first_term || !term->symbol->is_lost);
+}
+
+static void add_unbound(const Engine *engine, const Script *script, Term term, TermList *atoms) {
+    int64_t value;
+    if (!term || !(term->depends & DEPENDS_OPAQUE))
+        return;
+    if (!term->symbol)
+        for (size_t index = 0; index < term->count; index++)
+            add_unbound(engine, script, term->operands[index], atoms);
+    else if (is_sampled_atom(script, term) && !term_value(&script->sample, term, &value) &&
+             !term_contains_any(term, atoms))
+        PUSH(engine->arena, atoms, term);
+}
+
+// Gives all the atoms one value, or the nearest that each can have. False if that fails a check.
+static bool bind_all(const Engine *engine, Script *script, const TermList *atoms, int64_t value,
+                     Term facts) {
+    EACH(atom, atoms) {
+        Range range = (*atom)->range;
+        int64_t nearest = value < range.low ? range.low : value > range.high ? range.high : value;
+        PUSH(engine->arena, &script->sample, (Binding){*atom, nearest});
+    }
+    int64_t holds;
+    return !term_value(&script->sample, facts, &holds) || holds;
+}
+
+// For how many values of `count`, from 0 and up to `most`, the first thread passes a condition.
+static int rounds_passed(const Engine *engine, Script *script, Term condition, Term count,
+                         int most) {
+    int rounds = 0;
+    for (bool passes = true; passes && rounds < most; rounds += passes) {
+        PUSH(engine->arena, &script->sample, (Binding){count, rounds});
+        passes = witness_value(&script->sample, condition);
+        script->sample.count--;
+    }
+    return rounds;
+}
+
+// Binds the unknowns of `subject` so that a condition holds for as many rounds as it can.
+static void choose(const Engine *engine, Script *script, Term subject, Term condition, Term facts,
+                   Term count, int rounds) {
+    TermList atoms = {0};
+    add_unbound(engine, script, subject, &atoms);
+    size_t bound = script->sample.count;
+    int64_t best = 0;
+    int best_rounds = -1;
+    for (int64_t value = count ? 1 : WARP_SIZE; atoms.count && best_rounds < rounds;) {
+        int passed = bind_all(engine, script, &atoms, value, facts)
+                         ? rounds_passed(engine, script, condition, count, rounds)
+                         : -1;
+        script->sample.count = bound;
+        if (passed > best_rounds) {
+            best = value;
+            best_rounds = passed;
+        }
+        if (!value)
+            break;
+        value = value == LARGEST_SCRIPTED_SIZE ? 0 : 2 * value;
+    }
+    if (best_rounds >= 0)
+        bind_all(engine, script, &atoms, best, facts);
+}
+
+static void complete_sample(const Engine *engine, Script *script) {
+    Term last = NULL;
+    EACH(step, &script->steps) {
+        Parts parts = term_conjuncts(&step->guard);
+        for (size_t index = 0;
+             step->guard != last && step->kind != STEP_TRAP && index < parts.count; index++)
+            choose(engine, script, parts.items[index], parts.items[index], step->facts, NULL, 1);
+        last = step->kind == STEP_TRAP ? last : step->guard;
+    }
+    EACH(step, &script->steps) {
+        choose(engine, script, step->barrier, engine->one, step->facts, NULL, 1);
+        if (step->barrier)
+            choose(engine, script, step->amount, engine->one, step->facts, NULL, 1);
+    }
+}
+
+static Term replace_sampled(Term term, void *context) {
+    const Engine *engine = context;
+    int64_t value;
+    if (term->symbol && term_value(&engine->script->sample, term, &value))
+        return term_constant(engine->terms, value);
+    return term->depends & DEPENDS_OPAQUE ? NULL : term;
+}
+
+Term sampled_value(Engine *engine, Term term) {
+    return engine->script->sample.count ? term_rewrite(engine->terms, term, replace_sampled, engine)
+                                        : term;
+}
+
+static bool mentions_shared(Term pointer) {
+    for (size_t index = 0; (pointer->depends & DEPENDS_ADDRESS) && index < pointer->count; index++)
+        if (mentions_shared(pointer->operands[index]))
+            return true;
+    const Region *region = pointer->kind == TERM_SYMBOL ? pointer->symbol->region : NULL;
+    return region && region->space == SPACE_SHARED;
+}
+
+void script_access(Engine *engine, Access access) {
+    engine->script->polls += access.is_volatile || access.is_atomic;
+    if (!mentions_shared(access.pointer.term))
+        return;
+    access.launch = engine->launch;
+    access.indexings = engine->run->indexings;
+    access.target.region = pointer_region(engine, access.pointer.term, &access.target.offset);
+    access.call = access.call ? arena_copy(engine->arena, access.call, sizeof(Call)) : NULL;
+    engine_step(engine, (Step){.kind = STEP_ACCESS,
+                               .site = access.site,
+                               .address = access.pointer.term,
+                               .amount = access.bytes.term,
+                               .queue = access.is_asynchronous ? QUEUE_COPIES : QUEUE_NONE,
+                               .access_kind = access.kind,
+                               .access = arena_copy(engine->arena, &access, sizeof access)});
+}
+
+bool *loop_orders_threads(const Engine *engine, const IrNode *loop) {
+    return engine_attachment(engine, loop, sizeof(bool));
+}
+
+// A ring must go round twice to show a wrong parity, and once to show a missing wait. Gives the
+// rounds to follow, which are no more than that if the loop is too long to finish anyway.
+static int choose_rounds(Engine *engine, Loop *loop) {
+    Term count = term_symbol(engine->terms, (Symbol){.depends = DEPENDS_ITERATION | DEPENDS_LOOSE,
+                                                     .range = {0, INT32_MAX}});
+    Term condition = loop_peek(engine, loop, count);
+    Script *script = engine->script;
+    int rounds = script->has_exact_sync ? 2 * SCRIPTED_ROUNDS : SCRIPTED_ROUNDS;
+    if (!term_contains(condition, count))
+        return MAX_SCRIPTED_ROUNDS;
+    choose(engine, script, condition, condition, engine->state.facts, count, rounds);
+    return rounds_passed(engine, script, condition, count, MAX_SCRIPTED_ROUNDS) <
+                   MAX_SCRIPTED_ROUNDS
+               ? MAX_SCRIPTED_ROUNDS
+               : rounds + PEELED;
+}
+
+static void cut(Engine *engine, const Loop *loop, const char *reason) {
+    engine_step(engine, (Step){.kind = STEP_CUT,
+                               .site = engine_site(engine, loop->node->location),
+                               .reason = reason});
+    engine->state.guard = engine->zero;
+    engine->script->is_unfinished = true;
+}
+
+// The rest of a loop that orders nothing only has to leave the right state behind.
+static void skip_rest(Engine *engine, Loop *loop, const Script *before) {
+    Script *script = engine->script;
+    Site site = engine_site(engine, loop->node->location);
+    size_t orderings = engine->launch->run->orderings, accesses = script->accesses;
+    Term guard = engine->state.guard;
+    engine->muted++;
+    loop_summarize(engine, loop);
+    engine->muted--;
+    if (script->accesses != accesses && !script->skipped)
+        script->skipped = arena_copy(engine->arena, &site, sizeof site);
+    if (engine->launch->run->orderings != orderings || script->polls != before->polls) {
+        engine->state.guard = guard;
+        cut(engine, loop, "this loop may wait for other threads");
+    } else if (script->steps.count != before->steps.count) {
+        engine_step(engine, (Step){.kind = STEP_WARP, .site = site});
+    }
+}
+
+void script_loop(Engine *engine, Loop *loop) {
+    const Script before = *engine->script;
+    size_t orderings = engine->launch->run->orderings;
+    int64_t steps = engine->run->steps_left;
+    Term guard = engine->state.guard;
+    int most = *loop_orders_threads(engine, loop->node) ? choose_rounds(engine, loop)
+                                                        : MAX_SCRIPTED_ROUNDS;
+    for (; state_is_live(&engine->state); loop->unrolled++) {
+        bool orders =
+            engine->launch->run->orderings != orderings || *loop_orders_threads(engine, loop->node);
+        int64_t allowed = orders                                        ? SCRIPTED_LOOP_STEPS
+                          : engine->script->accesses != before.accesses ? MAX_UNROLLED_STEPS
+                                                                        : QUIET_LOOP_STEPS;
+        bool is_open = loop->unrolled >= (orders ? 2 * SCRIPTED_ROUNDS : PEELED) &&
+                       (term_other_conjuncts(engine->terms, engine->state.guard, guard)->depends &
+                        DEPENDS_OPAQUE);
+        bool is_spent = steps - engine->run->steps_left > allowed || engine->run->steps_left <= 0 ||
+                        loop->unrolled >= most;
+        if (!(is_open || is_spent) ||
+            (!loop->node->body_first &&
+             state_decide(engine, loop_peek(engine, loop, NULL)) == NEVER &&
+             loop->unrolled <= MAX_SCRIPTED_ROUNDS))
+            loop_iterate(engine, loop);
+        else if (orders)
+            cut(engine, loop, "only the first iterations of this loop are followed");
+        else
+            return skip_rest(engine, loop, &before);
+    }
+}
+
+// A kernel with launch bounds is nearly always launched with that many threads, in rows of a warp.
+static bool settle_block(const Engine *engine, Launch *launch) {
+    int64_t threads = launch->kernel->max_threads;
+    int unknown = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        Term extent = launch->block[axis].term;
+        unknown += !term_is_constant(extent);
+        threads /= term_is_constant(extent) && extent->value > 0 ? extent->value : 1;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        if (term_is_constant(launch->block[axis].term))
+            continue;
+        int64_t extent = --unknown ? (axis ? 1 : WARP_SIZE) : threads;
+        threads /= extent ? extent : 1;
+        launch->block[axis] = value_constant(engine, extent);
+    }
+    int64_t count = thread_count(engine, launch)->value;
+    return count > 0 && count <= MAX_BLOCK_THREADS;
+}
+
+// A kernel that does not know of clusters gets a script for one block.
+static bool settle_cluster(const Engine *engine, Launch *launch) {
+    bool is_plain = !launch->is_assumed && launch->is_cooperative != MAYBE;
+    int64_t blocks = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        Term *extent = &launch->cluster[axis];
+        if (launch->kernel->cluster[axis])
+            *extent = term_constant(engine->terms, launch->kernel->cluster[axis]);
+        if (!launch->run->uses_cluster || (!*extent && is_plain))
+            *extent = engine->one;
+        if (!term_is_constant(*extent) || (*extent)->value < 1 ||
+            (*extent)->value > MAX_SCRIPTED_BLOCKS)
+            return false;
+        blocks *= (*extent)->value;
+    }
+    return blocks <= MAX_SCRIPTED_BLOCKS;
+}
+
+static const char *refusal(Engine *engine, Launch *copy, int64_t spent) {
+    if (spent > SCRIPT_STEPS)
+        return "other launches of this kernel have used up the steps for it";
+    if (!settle_block(engine, copy))
+        return "the size of the block is not known";
+    return settle_cluster(engine, copy) ? NULL : "the size of the cluster is not known";
+}
+
+// `model` has its block and its cluster settled.
+static Script *script_for(Engine *engine, const Launch *model, Term facts, int64_t *spent) {
+    Launch *launch = arena_copy(engine->arena, model, sizeof *model);
+    Script *script = NEW(engine->arena, Script);
+    *script = (Script){.launch = launch,
+                       .has_exact_sync = model->run->has_exact_sync,
+                       .first_term = term_unknown(engine, ANY_INTEGER, NULL)->id};
+    // A grid that is an unknown of its own would otherwise grow with the work that it strides over.
+    for (int axis = 0; axis < 3; axis++)
+        if (launch->is_assumed && is_sampled_atom(script, launch->grid[axis].term))
+            launch->grid[axis] = value_of(launch->cluster[axis]);
+    *spent += (SCRIPT_STEPS / MAX_SCRIPTS) + run_for_script(engine, launch, facts, script);
+    complete_sample(engine, script);
+    return script;
+}
+
+// Sizes that make a loop too long hide all that comes after it. False if there are none.
+static bool forget_large_numbers(Engine *engine, Launch *launch) {
+    const IrVariables *parameters = &launch->kernel->parameters;
+    Value *arguments = arena_copy(engine->arena, launch->arguments, launch->count * sizeof(Value));
+    bool has_any = false;
+    for (size_t index = 0; index < launch->count && index < parameters->count; index++) {
+        Term number = arguments[index].term;
+        if (parameters->items[index]->type->kind != TYPE_INTEGER || !term_is_constant(number) ||
+            number->value < MAX_SCRIPTED_ROUNDS)
+            continue;
+        arguments[index] = value_of(
+            term_unknown(engine, (Range){1, number->value}, parameters->items[index]->name));
+        has_any = true;
+    }
+    launch->arguments = arguments;
+    return has_any;
+}
+
+// Launches that differ only in their buffers and their unknowns would get the same script.
+static bool is_new_script(const Engine *engine, const Launch *launch) {
+    static const char name = 0;
+    VECTOR(int64_t) key = {0};
+    PUSH(engine->arena, &key, (intptr_t)launch->kernel);
+    for (size_t index = 0; index < launch->count + 6; index++) {
+        Term term = index < 3   ? launch->block[index].term
+                    : index < 6 ? launch->cluster[index - 3]
+                                : launch->arguments[index - 6].term;
+        PUSH(engine->arena, &key, term_is_constant(term) ? term->value : INT64_MIN);
+    }
+    return map_add(engine->unit->arena, unit_attachment(engine, &name, sizeof(Map)), key.items,
+                   key.count * sizeof *key.items);
+}
+
+void write_script(Engine *engine, Launch *launch, Term facts) {
+    KernelRun *run = launch->run;
+    if (engine->muted || !(run->has_copies || run->has_exact_sync) ||
+        !is_new_script(engine, launch))
+        return;
+    // The instantiations of a template share a budget.
+    Location definition = launch->kernel->location;
+    const char *text = ir_file_text(engine->unit, definition);
+    int64_t *spent =
+        unit_attachment(engine, text ? text + definition.offset : definition.file, sizeof *spent);
+    Launch model = *launch;
+    const char *reason = refusal(engine, &model, *spent);
+    if (reason) {
+        if (run->has_exact_sync)
+            record_gap(engine, GAP_PRECISION, (Site){.function = launch->kernel}, NULL,
+                       "its barriers and asynchronous operations are not checked, since %s",
+                       reason);
+        return;
+    }
+    Script *script = script_for(engine, &model, facts, spent);
+    script->has_own_block = term_is_constant(thread_count(engine, launch));
+    if (script->is_unfinished && forget_large_numbers(engine, &model))
+        script->shorter = script_for(engine, &model, facts, spent);
+    run->script = script;
+}
