@@ -5,7 +5,7 @@
 
 static void on_launch(Check *check, const Launch *launch) {
     // Thrust reads the last error after its own launches, and throws.
-    if (launch->is_library && !is_loop_launch(launch))
+    if (is_hidden_launch(launch) && !launch->is_supposed)
         lift_doubts(check);
     if (!launch->node || launch->node->kind != IR_LAUNCH || launch->is_library ||
         check->engine->launch)

@@ -24,13 +24,16 @@ bool is_certainly_in(const Engine *engine, const Access *access, bool (*is_wrong
 
 void explain_access(Check *check, Finding *finding, const Access *access) {
     const Region *region = access->target.region;
-    if (region->kind == REGION_UNKNOWN && region->evidence.location.file)
+    if ((region->kind == REGION_UNKNOWN && region->evidence.location.file) || region->presumption)
         finding->severity = SEVERITY_WARNING;
     explain_reached(check, finding, ASPECT_SPACE, region);
     explain_failed_copy(check, finding, region);
-    note_region(check, finding, region);
+    if (region->presumption)
+        add_note(check, finding, region->site.location, "%s", region->presumption);
+    else
+        note_region(check, finding, region);
     note_journey(check, finding, access->pointer);
     note_callers(check, finding, access->site);
-    if (access->launch && access->launch->is_library && !is_loop_launch(access->launch))
+    if (is_hidden_launch(access->launch))
         add_note(check, finding, access->launch->site.location, "this runs it on the device");
 }

@@ -236,6 +236,10 @@ struct Launch {
     size_t count;
     bool is_assumed; // nothing here launches the kernel, so the configuration is opaque
     bool is_library; // an algorithm runs the user's functor, with a configuration of its own
+    bool is_queued;  // and may return before the kernel has finished
+    // A library with no model was given the functor, and one call stands for whatever it does. If
+    // that may be on either side, so are the accesses.
+    bool is_supposed, may_be_on_host;
     Verdict is_cooperative;
     bool may_start_early; // before the kernel ahead of it in its stream has finished
     Term cluster[3]; // blocks along each axis; NULL if there are no clusters, or that is not known
@@ -254,9 +258,15 @@ static inline bool is_imported_launch(const Launch *launch) {
     return launch->site.function && launch->site.function->is_imported;
 }
 
-// A `!$cuf kernel do` loop. It is configured as a library's launch is, and runs as the user's do.
+// A `!$cuf kernel do` loop, or a C++ library's parallel loop. It is configured as a library's launch
+// is, and runs as the user's do.
 static inline bool is_loop_launch(const Launch *launch) {
     return launch && launch->kernel && launch->kernel->loops;
+}
+
+// A library's function makes the launch, which the source therefore does not show.
+static inline bool is_hidden_launch(const Launch *launch) {
+    return launch && launch->is_library && (!launch->node || launch->node->kind != IR_LAUNCH);
 }
 
 struct Work;

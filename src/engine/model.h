@@ -11,6 +11,8 @@ typedef struct {
     bool (*call)(Engine *engine, Call *call);
     // The host has launched a kernel, whose accesses have been published.
     void (*launched)(Engine *engine, const Launch *launch);
+    // The host launches a library's kernel, which may be given the user's code to run.
+    void (*unseen_kernel)(Engine *engine, const Call *call);
     // Host code that the engine does not follow has run: a library function, or with NULL the
     // user's.
     void (*unfollowed)(Engine *engine, const IrFunction *library_function);

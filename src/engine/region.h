@@ -30,6 +30,7 @@ typedef struct Region {
     size_t rank;
     Site site;             // where it was declared or allocated
     Site evidence;         // for REGION_UNKNOWN with a space: what showed the space
+    const char *presumption; // if its space is only likely: why, as a note says it
     bool is_many;          // stands for all the allocations of one call in a loop
     bool is_per_thread;    // device code allocated it, so each thread has one of its own
     bool is_escaped;       // code that the engine cannot see may hold a pointer to it

@@ -5,6 +5,7 @@
 #include "models/cxx/calls.h"
 #include "models/device/calls.h"
 #include "models/streams/queueing.h"
+#include "models/table/api.h"
 #include "models/table/calls.h"
 #include "models/table/mappings.h"
 #include "models/torch/tensors.h"
@@ -22,12 +23,12 @@ static bool perform(Engine *engine, Call *call) {
     if (table_call(engine, call)) {
         if (is_notable(function))
             effect_notable(engine);
-        library_skips_device_code(engine, call);
+        library_runs_functors(engine, call);
     } else if (!function->is_library) {
         return false;
     } else if (!device_call(engine, call) && !library_call(engine, call)) {
+        library_runs_functors(engine, call);
         engine_call_unknown(engine, call);
-        library_skips_device_code(engine, call);
     }
     if (!call->result.term && function->is_library && type_is_status(function->return_type))
         call->result = value_of(engine->zero);
@@ -45,14 +46,15 @@ static void unfollowed(Engine *engine, const IrFunction *function) {
     if (!function)
         streams_forget(engine);
     else if ((type_is_status(function->return_type) ||
-              text_starts_with(function->name, "thrust::")) &&
-             !name_matches(function->name, "cu*Get* cu*Set* cu*Occupancy*"))
+              name_matches(function->name, "thrust::* Kokkos::* RAJA::* camp::* amrex::*")) &&
+             !name_matches(function->name, "cu*Get* cu*Set* cu*Occupancy* amrex::*Print*"))
         streams_wait(engine, NULL);
 }
 
 const Models library_models = {.call = perform,
                                .launched = streams_launched,
-                               .unfollowed = unfollowed,
+                               .unseen_kernel = library_runs_functors,
+.unfollowed = unfollowed,
                                .unseen_on_device = device_call_unseen,
                                .opaque_on_device = device_opaque_node,
                                .exported = bound_functions,

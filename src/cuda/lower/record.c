@@ -296,8 +296,24 @@ static bool is_listed(Lowering *lowering, CXCursor method, bool is_inherited) {
            text_starts_with(name, "operator new") || text_starts_with(name, "operator delete");
 }
 
+// The declarations in a class or in its template, member templates included.
+static Cursors written_members(Lowering *lowering, const IrType *type) {
+    CXCursor declaration = clang_getTypeDeclaration(((Record *)type->source)->type);
+    CXCursor pattern = clang_getSpecializedCursorTemplate(declaration);
+    return cursor_children(lowering->arena, cursor_exists(pattern) ? pattern : declaration);
+}
+
+static void list_aliases(Lowering *lowering, IrType *listing, const IrType *type) {
+    Cursors members = written_members(lowering, type);
+    EACH(member, &members)
+        if (member->kind == CXCursor_TypedefDecl || member->kind == CXCursor_TypeAliasDecl)
+            PUSH(lowering->arena, &listing->aliases, cursor_name(lowering->arena, *member));
+}
+
 // A derived class's methods come before those of its bases.
 static void list_methods(Lowering *lowering, IrType *listing, IrType *type) {
+    if (!listing->is_library && !listing->is_closure)
+        list_aliases(lowering, listing, type);
     const Cursors *methods = record_methods(lowering, type);
     EACH(method, methods)
         if (is_listed(lowering, *method, listing != type))
@@ -306,13 +322,6 @@ static void list_methods(Lowering *lowering, IrType *listing, IrType *type) {
     EACH(member, members)
         if (member->field->is_base && member->field->type->kind == TYPE_RECORD)
             list_methods(lowering, listing, member->field->type);
-}
-
-// The declarations in a class or in its template, member templates included.
-static Cursors written_members(Lowering *lowering, const IrType *type) {
-    CXCursor declaration = clang_getTypeDeclaration(((Record *)type->source)->type);
-    CXCursor pattern = clang_getSpecializedCursorTemplate(declaration);
-    return cursor_children(lowering->arena, cursor_exists(pattern) ? pattern : declaration);
 }
 
 static bool has_constructor_template(Lowering *lowering, const IrType *type) {

@@ -11,7 +11,14 @@ EMBED(nvcc_text, "src/cuda/parse/include/nvcc.h");
 EMBED(removed_text, "src/cuda/parse/include/removed.h");
 EMBED(removed_fields_text, "src/cuda/parse/include/removed_fields.h");
 EMBED(intrinsics_text, "src/models/cxx/bodies/intrinsics.h");
-EMBED(models_text, "src/models/cxx/bodies/standard.h");
+EMBED(all_text, "src/models/cxx/bodies/all.h");
+EMBED(standard_text, "src/models/cxx/bodies/standard.h");
+EMBED(arrays_text, "src/models/cxx/bodies/arrays.h");
+EMBED(parallel_text, "src/models/cxx/bodies/parallel.h");
+EMBED(kokkos_views_text, "src/models/cxx/bodies/kokkos_views.h");
+EMBED(kokkos_loops_text, "src/models/cxx/bodies/kokkos_loops.h");
+EMBED(raja_text, "src/models/cxx/bodies/raja.h");
+EMBED(amrex_text, "src/models/cxx/bodies/amrex.h");
 EMBED(openmp_text, "src/cuda/parse/include/omp.h");
 
 // A host file includes the runtime itself, if at all, and gets what was removed from it then.
@@ -33,9 +40,16 @@ const char *prelude_resource_folder(Arena *arena) {
 VirtualFiles prelude_files(Arena *arena, const char *toolkit) {
     const char *const headers[][2] = {
         {PRELUDE_PATH, prelude_text},
-        {MODELS_PATH, models_text},
+        {MODELS_PATH, all_text},
         {ANCHOR_PATH, "#pragma clang system_header\ntypedef __cudalint::held __cudalint_anchor;\n"},
         {BUILT_IN_FOLDER "/intrinsics.h", intrinsics_text},
+        {BUILT_IN_FOLDER "/standard.h", standard_text},
+        {BUILT_IN_FOLDER "/arrays.h", arrays_text},
+        {BUILT_IN_FOLDER "/parallel.h", parallel_text},
+        {BUILT_IN_FOLDER "/kokkos_views.h", kokkos_views_text},
+        {BUILT_IN_FOLDER "/kokkos_loops.h", kokkos_loops_text},
+        {BUILT_IN_FOLDER "/raja.h", raja_text},
+        {BUILT_IN_FOLDER "/amrex.h", amrex_text},
         {BUILT_IN_FOLDER "/nvcc.h", nvcc_text},
         {BUILT_IN_FOLDER "/removed.h", removed_text},
         {BUILT_IN_FOLDER "/removed_fields.h", removed_fields_text},

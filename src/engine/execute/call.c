@@ -117,7 +117,7 @@ bool was_entered_at(const Analysis *analysis, Location definition) {
 
 void keep_for_later(Engine *engine, IrFunction *function) {
     Analysis *analysis = engine->world->analysis;
-    if (!function->is_library && !was_entered(analysis, function))
+    if (!function->is_library && !function->is_model && !was_entered(analysis, function))
         PUSH(engine->unit->arena, &analysis->skipped, function);
 }
 

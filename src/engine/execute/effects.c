@@ -21,6 +21,8 @@ static bool is_plainly_private(const Access *access) {
 static void record(Engine *engine, Access *access) {
     const Region *region = access->target.region;
     access->launch = engine->launch;
+    if (engine->launch->may_be_on_host)
+        access->side = SIDE_EITHER;
     access->in_loop = engine->loop_depth > engine->launch->run->host_loops;
     for (int scope = 0; scope < SCOPE_COUNT; scope++)
         access->phases[scope] = engine->state.phases[scope];

@@ -388,6 +388,12 @@ void engine_launch(Engine *engine, Launch *given, void (*body)(Engine *, void *)
     bool has_body = body || (launch->kernel && ir_body(engine->unit, launch->kernel));
     const Outcome *outcome =
         has_body && !engine->launch ? run_or_recall(engine, launch, body, context) : NULL;
+    if (!has_body && launch->kernel && launch->kernel->is_library)
+        engine->world->analysis->models->unseen_kernel(engine,
+                                                       &(Call){.function = launch->kernel,
+                                                               .site = launch->site,
+                                                               .arguments = launch->arguments,
+                                                               .count = launch->count});
     if (outcome) {
         publish_run(engine, launch);
         EACH(write, &outcome->writes.list)

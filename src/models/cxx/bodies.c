@@ -88,6 +88,11 @@ void read_intrinsic_operands(Use *use) {
 
 // The intrinsics
 
+const char *literal_operand(const Use *use) {
+    const IrNode *node = ir_without_conversions(use->answer->argument_nodes[0]);
+    return node->kind == IR_STRING ? node->text : "";
+}
+
 static bool derives_from(const IrType *type, const char *names) {
     EACH(field, &type->fields)
         if ((*field)->is_base && derives_from((*field)->type, names))
@@ -101,7 +106,7 @@ static void test_type(const Use *use) {
                                         [TYPE_POINTER] = "pointer", [TYPE_ARRAY] = "array",
                                         [TYPE_RECORD] = "record",   [TYPE_FUNCTION] = "function"};
     const IrType *type = operand(use, 0).type;
-    const char *names = ir_without_conversions(use->answer->argument_nodes[0])->text;
+    const char *names = literal_operand(use);
     give_number(use, name_matches(kinds[type->kind], names) || derives_from(type, names));
 }
 

@@ -6,6 +6,6 @@
 // Performs a call of a library function, if it has a model.
 bool library_call(Engine *engine, Call *call);
 
-// Records a gap if a library call, whose model does not run them, is given the user's function
-// objects for the device.
-void library_skips_device_code(Engine *engine, const Call *call);
+// For a library call or kernel whose model does not run them: runs the user's function objects for
+// the device that it is given, with unknown arguments, and records a gap.
+void library_runs_functors(Engine *engine, const Call *call);

@@ -12,7 +12,7 @@
 static const Model *const tables[] = {
     number_models,       value_models,          utility_models,       iterator_models,
     view_models,         sequence_models,       map_models,           owner_models,
-    algorithm_models,    intrinsic_models,      tensor_handle_models, tensor_option_models,
+    algorithm_models,    intrinsic_models, reflection_models, list_models, array_models, parallel_models,    tensor_handle_models, tensor_option_models,
     tensor_shape_models, tensor_pointer_models, torch_context_models, tensor_operation_models,
 };
 
@@ -175,34 +175,4 @@ bool perform_member(const Use *use, const char *member, const Operand *operands,
                  .operands = operands,
                  .count = count};
     return type->is_library && perform(find_match(use->engine, library_name(type), member), &inner);
-}
-
-// The user's function object that a type is, or that a library's iterator or wrapper holds, if it
-// can run on the device; or NULL.
-static IrType *device_functor(IrUnit *unit, IrType *type) {
-    if (!type || type->kind != TYPE_RECORD)
-        return NULL;
-    if (!type->is_library) {
-        const IrFunction *method = ir_method(unit, type, ROLE_CALL_OPERATOR);
-        return (method ? method->on_device : type->has_unlisted_call_operator) ? type : NULL;
-    }
-    IrType *held = NULL;
-    EACH(argument, &type->template_arguments)
-        held = held ? held : device_functor(unit, argument->type);
-    return held;
-}
-
-void library_skips_device_code(Engine *engine, const Call *call) {
-    // The host's standard library launches nothing.
-    if (!engine->launch && text_starts_with(call->function->name, "std::"))
-        return;
-    EACH(parameter, &call->function->parameters) {
-        IrType *functor = device_functor(engine->unit, (*parameter)->type->element);
-        if (!functor)
-            continue;
-        IrFunction *method = ir_method(engine->unit, functor, ROLE_CALL_OPERATOR);
-        record_gap(engine, GAP_UNKNOWN,
-                   method ? (Site){call->site.location, method, &call->site} : call->site, NULL,
-                   "no model runs the function object that '%s' is given", call->function->name);
-    }
 }

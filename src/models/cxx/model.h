@@ -41,7 +41,7 @@ typedef struct {
 // Each ends with a zeroed row.
 extern const Model number_models[], value_models[], utility_models[], iterator_models[],
     view_models[], sequence_models[], map_models[], owner_models[], algorithm_models[],
-    intrinsic_models[];
+    intrinsic_models[], reflection_models[], list_models[], array_models[], parallel_models[];
 
 // PyTorch's, in models/torch. The last has a row for every function, so it is asked last.
 extern const Model tensor_handle_models[], tensor_option_models[], tensor_shape_models[],
@@ -63,6 +63,7 @@ IrType *element_type(IrType *type);                      // of an array; any oth
 
 bool run_body(const Use *use, IrFunction *body); // false if it declines
 void read_intrinsic_operands(Use *use);
+const char *literal_operand(const Use *use); // the text that an intrinsic is given first
 bool is_handle(const IrType *type);
 Value handle_for(const Use *use, const Operand *operands, size_t count);
 

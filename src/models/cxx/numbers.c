@@ -206,7 +206,7 @@ static void use_generator(const Use *use) {
 }
 
 const Model number_models[] = {
-    IN(":: std thrust cuda"),
+    IN(":: std thrust cuda Kokkos amrex::Math"),
     {"curand curand4 curand_init curand_uniform* curand_normal* curand_log_normal* curand_poisson*",
      use_generator, NULL},
     {"min max umin umax llmin llmax ullmin ullmax fmin fminf fmax fmaxf clamp", extreme, NULL},
@@ -242,6 +242,8 @@ const Model number_models[] = {
      give_opaque, NULL},
     IN("at at::cuda"),
     {"ceil_div ATenCeilDiv", divide_up, NULL},
+    IN("amrex RAJA"),
+    {"min max", extreme, NULL},
     IN("std::numeric_limits"),
     {"*", give_pure, NULL},
     {0},

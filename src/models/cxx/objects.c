@@ -21,6 +21,11 @@ bool has_destructor(const Use *use, IrType *type) {
     return type->kind == TYPE_RECORD && ir_method(use->engine->unit, type, ROLE_DESTRUCTOR);
 }
 
+bool is_users_functor(IrUnit *unit, IrType *type) {
+    return type->kind == TYPE_RECORD && !type->is_library &&
+           (ir_method(unit, type, ROLE_CALL_OPERATOR) || type->has_unlisted_call_operator);
+}
+
 Operand moved(Operand object) {
     object.is_movable = !object.is_const;
     return object;
@@ -43,7 +48,7 @@ void abandon(const Use *use, Operand object) {
         memory_forget(engine, object.address.term, size_of(use, object.type));
 }
 
-static IrType *parameter_type(const IrVariable *parameter) {
+IrType *parameter_type(const IrVariable *parameter) {
     return parameter->is_reference || parameter->by_value ? parameter->type->element
                                                           : parameter->type;
 }

@@ -11,6 +11,8 @@ void destroy(const Use *use, Operand object);
 bool is_reference(const IrType *type);
 bool has_destructor(const Use *use, IrType *type);
 bool copies_bytes(const Use *use, IrType *type); // of the user's record, when it is moved
+bool is_users_functor(IrUnit *unit, IrType *type);
+IrType *parameter_type(const IrVariable *parameter); // without any reference
 Operand moved(Operand object);
 
 // Unseen code got the operand. It may keep the pointers in it, and change it unless it is const.

@@ -167,7 +167,7 @@ void give_opaque(const Use *use) {
 }
 
 void let_go(const Use *use) {
-    library_skips_device_code(use->engine, use->call);
+    library_runs_functors(use->engine, use->call);
     engine_lose_callbacks(use->engine, use->call);
     for (size_t index = 0; index < use->count; index++)
         abandon(use, use->operands[index]);

@@ -22,8 +22,11 @@ bool is_sequence(const IrType *type) {
 Space allocator_space(const Use *use, const IrType *allocator) {
     if (is_named(allocator, "std::allocator"))
         return find_replacement(use, "operator new") ? SPACE_UNKNOWN : SPACE_HEAP;
-    if (is_named(allocator, "thrust::device_allocator thrust::device_malloc_allocator"))
+    if (is_named(allocator, "thrust::device_allocator thrust::device_malloc_allocator "
+                            "amrex::@(|Device|Async)ArenaAllocator"))
         return SPACE_DEVICE;
+    if (is_named(allocator, "amrex::@(Managed|Pinned)ArenaAllocator"))
+        return strstr(allocator->name, "Managed") ? SPACE_MANAGED : SPACE_PINNED;
     if (!allocator->is_library)
         return SPACE_UNKNOWN;
     if (strstr(allocator->spelling, "cudaMallocManaged"))
@@ -44,6 +47,9 @@ static Sequence describe(const Use *use, Operand object) {
     Side side = SIDE_HOST;
     if (sequence.is_string) {
         sequence.name = "std::string";
+    } else if (is_named(type, "amrex::*")) {
+        sequence.name = type->name;
+        side = sequence.space == SPACE_DEVICE ? SIDE_DEVICE : SIDE_HOST;
     } else if (!text_starts_with(type->name, "thrust::")) {
         sequence.name = "std::vector";
     } else if (allocator && is_named(allocator, "std::allocator")) {
@@ -89,7 +95,7 @@ static Value storage_size(const Use *use, const Sequence *sequence, Value count)
         value_from(use->engine, size_of(use, size->measured), size, (Value){0}, (Value){0}));
 }
 
-static const char *source_name(const Use *use, Operand object) {
+const char *source_name(const Use *use, Operand object) {
     const IrNode *node = object.node ? ir_without_conversions(object.node) : NULL;
     if (node && node->kind == IR_FIELD && *node->field->name)
         return node->field->name;
@@ -103,6 +109,9 @@ static void label(const Use *use, const Sequence *sequence, Region *region) {
     region->element = element_of(sequence);
     region->name = source_name(use, sequence->object);
     region->is_owned = true;
+    const IrType *allocator = template_type(sequence->object.type, 1);
+    if (allocator && is_named(allocator, "amrex::@(|Async)ArenaAllocator"))
+        region->presumption = MAY_BE_MANAGED;
     if (!region->allocator)
         region->allocator = sequence->name;
 }

@@ -16,10 +16,16 @@ typedef struct {
 
 #define SEQUENCES                                                                                  \
     "std::vector std::basic_string thrust::detail::vector_base thrust::host_vector "               \
-    "thrust::device_vector"
+    "thrust::device_vector amrex::Vector amrex::PODVector"
 
 // Whether a type is one of those, and stores its elements as an array.
 bool is_sequence(const IrType *type);
+
+// The variable or member that an object is, or NULL.
+const char *source_name(const Use *use, Operand object);
+
+// The presumption of a region in an arena that is on the device unless the program is told otherwise.
+#define MAY_BE_MANAGED "it is in device memory, unless a setting at run time makes that managed"
 
 Space allocator_space(const Use *use, const IrType *allocator);
 

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define TUPLES "std::pair std::tuple thrust::pair thrust::tuple"
+#define TUPLES "std::pair std::tuple thrust::pair thrust::tuple Kokkos::pair"
 
 // Whatever a type's own swap does, the two end up with each other's state.
 static void swap(const Use *use) {
@@ -185,6 +185,8 @@ const Model utility_models[] = {
     {"apply", apply, NULL},
     {"async call_once visit pthread_create pthread_join pthread_once pthread_cond_*", call_anything,
      NULL},
+    IN("Kokkos"),
+    {"make_pair", make_tuple, NULL},
     IN("cuda"),
     {"proclaim_return_type", wrap_function, NULL},
     IN("cuda::*__return_type_wrapper"),

@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+#define ARRAYS "std::array Kokkos::Array amrex::GpuArray"
 #define VIEWS "std::span std::initializer_list std::basic_string_view"
 
 enum {
@@ -37,7 +38,7 @@ Span span_of(const Use *use, Operand container) {
                     .side = SIDE_HOST,
                     .position = container.address};
     bool has_extent = type->template_arguments.count == 2;
-    if (first.element && has_extent && is_named(type, "std::array"))
+    if (first.element && has_extent && is_named(type, ARRAYS))
         return (Span){first, extent_of(use, type)};
     if (!first.element || !is_named(type, VIEWS) || !(has_extent || holds_count(type)))
         return (Span){0};
@@ -154,10 +155,10 @@ const Model view_models[] = {
     IN(":: std"),
     {"strcmp", compare_terminated, NULL},
     {"strlen", measure_text, NULL},
-    IN(SEQUENCES " " VIEWS " std::array std"),
+    IN(SEQUENCES " " VIEWS " " ARRAYS " std"),
     {"size ssize length empty size_bytes", measure, NULL},
-    {"data c_str begin cbegin end cend front back operator[] at", locate, NULL},
-    IN("std::array"),
+    {"data dataPtr c_str begin cbegin end cend front back operator[] at", locate, NULL},
+    IN(ARRAYS),
     {"fill", fill_array, NULL},
     {0},
 };

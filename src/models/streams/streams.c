@@ -345,7 +345,9 @@ void streams_forget(Engine *engine) {
 }
 
 void streams_launched(Engine *engine, const Launch *launch) {
-    if (launch->is_library && !is_loop_launch(launch)) {
+    if (launch->is_supposed)
+        return;
+    if (is_hidden_launch(launch) && !launch->is_queued) {
         streams_wait(engine, NULL);
         return;
     }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/model.h"
-#include "models/table/api.h"
 
 // Performs a call if something describes its function.
 bool table_call(Engine *engine, Call *call);

@@ -277,6 +277,3 @@ struct MODEL("std") functions {
 };
 
 } // namespace __cudalint
-
-#undef MODEL
-#undef constexpr

@@ -1,0 +1,12 @@
+// Every model in C++ that is built in.
+#pragma once
+#pragma clang system_header
+
+#include "amrex.h"
+#include "kokkos_loops.h"
+#include "kokkos_views.h"
+#include "raja.h"
+#include "standard.h"
+
+#undef MODEL
+#undef constexpr
