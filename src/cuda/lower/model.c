@@ -10,26 +10,46 @@ static const char *modelled_names(Arena *arena, CXCursor declaration) {
     return names ? names : cursor_name(arena, declaration);
 }
 
-static enum CXChildVisitResult find_anchor(CXCursor cursor, CXCursor parent, CXClientData anchor) {
+static void list_namespaces(Lowering *lowering, const Cursors *cursors) {
+    EACH(space, cursors) {
+        if (space->kind != CXCursor_Namespace || !cursor_is_named(*space, "__cudalint"))
+            continue;
+        Cursors declarations = cursor_children(lowering->arena, *space);
+        EACH(declaration, &declarations)
+            if (clang_Cursor_hasAttrs(*declaration) && cursor_is_record(*declaration))
+                PUSH(lowering->arena, &lowering->models,
+                     {modelled_names(lowering->arena, *declaration), *declaration});
+    }
+}
+
+typedef struct {
+    Arena *arena;
+    Cursors namespaces; // before the anchor
+    CXCursor anchor;
+} Opening;
+
+static enum CXChildVisitResult find_anchor(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
-    *(CXCursor *)anchor = cursor;
+    Opening *opening = data;
     bool is_found =
         cursor.kind == CXCursor_TypedefDecl && cursor_is_named(cursor, "__cudalint_anchor");
+    if (cursor.kind == CXCursor_Namespace)
+        PUSH(opening->arena, &opening->namespaces, cursor);
+    opening->anchor = cursor;
     return is_found ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
 // A walk over the unit leaves out what is precompiled, and a look-up by place would load every
-// layer's files. So each parse begins with a typedef of one of the models' structs.
+// layer's files. So each parse begins with the project's own models, and then a typedef of one of
+// the built-in structs, whose namespaces all lie in one `extern "C++"`.
 static void list_models(Lowering *lowering) {
-    CXCursor anchor = clang_getNullCursor();
-    clang_visitChildren(clang_getTranslationUnitCursor(lowering->host), find_anchor, &anchor);
+    Opening opening = {lowering->arena, .anchor = clang_getNullCursor()};
+    clang_visitChildren(clang_getTranslationUnitCursor(lowering->host), find_anchor, &opening);
+    list_namespaces(lowering, &opening.namespaces);
     CXCursor space =
-        clang_getCursorLexicalParent(clang_getTypeDeclaration(cursor_bare_type(anchor)));
-    Cursors declarations = cursor_children(lowering->arena, space);
-    EACH(declaration, &declarations)
-        if (clang_Cursor_hasAttrs(*declaration) && cursor_is_record(*declaration))
-            PUSH(lowering->arena, &lowering->models,
-                 {modelled_names(lowering->arena, *declaration), *declaration});
+        clang_getCursorLexicalParent(clang_getTypeDeclaration(cursor_bare_type(opening.anchor)));
+    Cursors built_in = cursor_children(lowering->arena, clang_getCursorLexicalParent(space));
+    list_namespaces(lowering, &built_in);
 }
 
 IrFunction *model_find(IrUnit *unit, const char *scope, const char *member) {

@@ -2,11 +2,14 @@
 #pragma once
 #pragma clang system_header
 
+// This gathers their namespaces under one cursor, for lower/model.c.
+extern "C++" {
 #include "amrex.h"
 #include "kokkos_loops.h"
 #include "kokkos_views.h"
 #include "raja.h"
 #include "standard.h"
+}
 
 #undef MODEL
 #undef constexpr

@@ -12,27 +12,27 @@ namespace __cudalint {
 struct MODEL("Kokkos::@(Range|MDRange|Team)Policy") kokkos_policy {
     static constexpr any &constructor(any &self, any &operands) {
         if (operands.is("Kokkos::*Policy"))
-            return set(self, word_of(operands));
+            return keep_range(self, word_of(operands));
         bool has_space = operands.is("record") && !operands.is("Kokkos::Array");
         any &first = pick(has_space, operands), &second = pick(has_space + 1, operands);
         if (second.is("void"))
             return decline();
         if (self.is("Kokkos::MDRangePolicy"))
-            return set(self, box(first, second, rank(self)));
+            return keep_range(self, box(first, second, dimensions(self)));
         if (self.is("Kokkos::RangePolicy"))
-            return set(self, range_between(first.as<long>(), second.as<long>()));
+            return keep_range(self, range_between(first.as<long>(), second.as<long>()));
         long threads = second.is("integer") ? second.as<long>() : 0; // or else it is AUTO
-        return set(self, join(0, 0, first.as<long>(), 1, 0, threads, 1));
+        return keep_range(self, join(0, 0, first.as<long>(), 1, 0, threads, 1));
     }
     MODEL("destructor set_chunk_size set_scratch_size")
     static constexpr any &change_nothing(any &self) { return self; }
 
-    static constexpr any &set(any &self, long range) {
+    static constexpr any &keep_range(any &self, long range) {
         forget(self.address(), self.size());
         word_of(self) = range;
         return self;
     }
-    static constexpr long rank(any &policy) {
+    static constexpr long dimensions(any &policy) {
         any &given = template_arguments(find_type("Kokkos::Rank", 0, policy));
         return given.is("integer") ? given.as<long>() : 1;
     }
@@ -102,7 +102,7 @@ struct MODEL("Kokkos") kokkos_patterns {
     // The team comes first.
     MODEL("TeamThreadRange TeamVectorRange ThreadVectorRange")
     static constexpr any &nested_range(any &, any &first, any &second) {
-        return kokkos_policy::set(result(), second.is("void")
+        return kokkos_policy::keep_range(result(), second.is("void")
                                                 ? range_between(0, first.as<long>())
                                                 : range_between(first.as<long>(), second.as<long>()));
     }
@@ -147,7 +147,7 @@ struct MODEL("Kokkos") kokkos_patterns {
             return true;
         }
         long range = is_count ? range_between(0, policy.as<long>())
-                              : kokkos_policy::range_of(word_of(policy), kokkos_policy::rank(policy));
+                              : kokkos_policy::range_of(word_of(policy), kokkos_policy::dimensions(policy));
         if (on_host)
             loops::run(range, accumulates, body, policy);
         else

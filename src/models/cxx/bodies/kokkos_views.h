@@ -57,7 +57,7 @@ struct MODEL("Kokkos::View") kokkos_view {
         return nothing();
     }
     MODEL("extent extent_int") static constexpr long extent(any &self, long axis) {
-        return is_known(axis) && axis >= rank(self) ? 1 : count_of(shape_of(self), axis);
+        return is_known(axis) && axis >= dimensions(self) ? 1 : count_of(shape_of(self), axis);
     }
     static constexpr long size(any &self) { return elements_in(shape_of(self)); }
     static constexpr long span(any &self) { return span_of(shape_of(self)); }
@@ -76,7 +76,7 @@ struct MODEL("Kokkos::View") kokkos_view {
         return type.is("pointer array") ? 1 + depth(type.inner()) : 0;
     }
     static constexpr any &scalar(any &self) { return innermost(self.part(0)); }
-    static constexpr long rank(any &self) { return depth(self.part(0)); }
+    static constexpr long dimensions(any &self) { return depth(self.part(0)); }
     static constexpr any &properties(any &self) { return rest(1, template_arguments(self)); }
     static constexpr space space_of(any &self) {
         return kokkos_space(properties(self), self.is_for_device());
@@ -118,7 +118,7 @@ struct MODEL("Kokkos::View") kokkos_view {
         long kept = self.view<kokkos_view>().shape;
         if (length(kept) >= 0)
             return kept;
-        return is_strided(self) ? shape_with_rank(kept, rank(self), true) : shape_for(self, kept);
+        return is_strided(self) ? shape_with_rank(kept, dimensions(self), true) : shape_for(self, kept);
     }
     // A view that comes from elsewhere has the memory that its type says.
     static constexpr void *data_of(any &self, long shape) {
@@ -237,7 +237,7 @@ struct MODEL("Kokkos::DualView") kokkos_dual_view {
     }
     MODEL("extent extent_int") static constexpr long extent(any &self, long axis) {
         long kept = half(self, 0).shape;
-        if (is_known(axis) && axis >= kokkos_view::rank(self))
+        if (is_known(axis) && axis >= kokkos_view::dimensions(self))
             return 1;
         return count_of(length(kept) >= 0 ? kept : kokkos_view::shape_for(self, kept), axis);
     }
