@@ -220,8 +220,8 @@ START_TEST(a_device_lambda_that_no_model_runs_is_a_gap) {
                   "void functor(int *p) { loop(4, Clear{p}); }\n");
     Outcome outcome = RUN(&scratch, "cudalint", "--coverage", "main.cu", "--", "--extended-lambda");
     const char *report = outcome.output.data;
-    ck_assert_msg(strstr(report, "main.cu:4:23: no model runs the function object that 'loop'") &&
-                      strstr(report, "main.cu:5:24: no model runs") &&
+    ck_assert_msg(strstr(report, "main.cu:4:23: no model says how 'loop' calls the function") &&
+                      strstr(report, "main.cu:5:24: no model says") &&
                       !strstr(report, "main.cu:3:"),
                   "%s%s", report, outcome.errors.data);
     scratch_destroy(&scratch);

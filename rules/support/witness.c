@@ -8,6 +8,9 @@
 #include <sys/param.h>
 
 static const char *describe_iteration(const Engine *engine, const Thread *thread) {
+    if (!in_fortran(engine) && thread->loops[1].variable && !thread->loops[0].step)
+        return arena_format(engine->arena, "the iteration at the offset %s",
+                            describe_index(engine, thread->block));
     Builder text = {0};
     for (int axis = 0; axis < 3 && thread->loops[axis].variable; axis++) {
         const IrLoop *loop = &thread->loops[axis];

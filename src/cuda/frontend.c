@@ -125,6 +125,9 @@ static const char *parse(Loaded *loaded) {
         return failure;
     list_source(loaded, parser->job->path);
     virtual_file_add(arena, &parser->own, MACROS_PATH, arguments_own_macros(parser));
+    if (parser->job->model_files.count)
+        virtual_file_add(arena, &parser->own, PROJECT_MODELS_PATH,
+                         prelude_project_models(arena, &parser->job->model_files));
     parser->built_in = prelude_files(arena, parser->job->toolkit);
     // libclang would otherwise parse on a thread whose stack is too small for deep nesting.
     setenv("LIBCLANG_NOTHREADS", "1", true);

@@ -60,7 +60,7 @@ bool heuristic(const Engine *engine, const char *name) {
 
 static bool is_device_entry(const IrFunction *function) {
     return function && (function->is_kernel ||
-                        (!function->on_host && function->owner && function->owner->is_closure));
+                        (function->on_device && function->owner && function->owner->is_closure));
 }
 
 static void add_gap(const Engine *engine, Gap gap, const IrFunction *subject) {

@@ -8,7 +8,7 @@
 #define DESCRIBED(Type, size)                                                                      \
     _Static_assert(sizeof(Type) == (size), "describe the new members of " #Type " in this file")
 DESCRIBED(IrField, 64);
-DESCRIBED(IrType, 208);
+DESCRIBED(IrType, 232);
 DESCRIBED(IrVariable, 80);
 DESCRIBED(IrFunction, 320);
 DESCRIBED(IrNode, 96);
@@ -200,6 +200,8 @@ static void type_members(IrCodec *codec, IrType *type) {
         CODE_FIELD(*field);
     CODE_EACH(argument, type->template_arguments)
         CODE_STRUCTURE(argument_members, argument);
+    CODE_EACH(alias, type->aliases)
+        CODE_TEXT(*alias);
     LEAVE_OUT(type->shape); // Fortran's
     LEAVE_OUT(type->pointer);
     LEAVE_OUT(type->methods);

@@ -233,11 +233,11 @@ Bytes object_write(IrUnit *unit, const char *folder) {
     ObjectHead head = {.inactive = here(&writer)};
     Locations inactive = unit->list_inactive(unit);
     codec_spans(&writer.codec, &inactive);
+    write_unit(&writer, &head);
+    write_startup(&writer, &head);
     head.models = here(&writer);
     IrModels models = unit->list_models ? unit->list_models(unit) : (IrModels){0};
     codec_models(&writer.codec, &models);
-    write_unit(&writer, &head);
-    write_startup(&writer, &head);
 
     Symbols symbols = {0};
     Mentions mentions = mentions_list(unit);

@@ -235,6 +235,23 @@ static const char *read_extension(Reader *reader, const cJSON *list) {
     return problem;
 }
 
+static const char *read_model_files(Reader *reader, const cJSON *list) {
+    Config *config = reader->config;
+    const char *problem = read_strings(reader, list, &config->model_files);
+    EACH(path, &config->model_files) {
+        const char *written = *path;
+        *path = path_join(reader->arena, config->folder, written);
+        if (!problem && !path_is_file(*path))
+            problem = arena_format(reader->arena, "the model file '%s' does not exist", written);
+        if (!problem && strpbrk(*path, "\"\n"))
+            problem = arena_format(reader->arena,
+                                   "the path of the model file '%s' has a quotation mark or a line "
+                                   "break, which C++ cannot include",
+                                   written);
+    }
+    return problem;
+}
+
 static const char *read_section(Reader *reader, const cJSON *item) {
     const char *key = item->string;
     if (text_equal(key, "version"))
@@ -245,11 +262,13 @@ static const char *read_section(Reader *reader, const cJSON *item) {
         return read_strings(reader, item, &reader->config->flags);
     if (text_equal(key, "exclude"))
         return read_strings(reader, item, &reader->config->excludes);
+    if (text_equal(key, "model-files"))
+        return read_model_files(reader, item);
     if (text_equal(key, "extend-select"))
         return read_extension(reader, item);
     if (!text_among(key, "rules target models largest"))
         return unknown_key(reader, key,
-                           "version flags exclude extend-select rules target models largest");
+                           "version flags exclude extend-select rules target models model-files largest");
     if (!cJSON_IsObject(item))
         return must_be(reader, item, "an object");
     if (text_equal(key, "rules"))

@@ -12,6 +12,7 @@ typedef struct {
     const char *problem; // what is wrong with it, naming the file and the key, or NULL
     Strings flags;
     Strings excludes;
+    Strings model_files; // made absolute
     AnalysisOptions analysis;
     const Severity **severities; // by position in the catalog; NULL where none is set
 } Config;

@@ -117,6 +117,8 @@ static void describe(Plan *plan, Target *target) {
     job->language = language_of(plan, target, compilation.as_cuda);
     job->is_linked = plan->is_linked && job->language != LANGUAGE_FORTRAN;
     target->products = recipe.is_own ? recipe.entry->products : (Strings){0};
+    if (job->language == LANGUAGE_CUDA || job->language == LANGUAGE_CXX)
+        job->model_files = target->config->model_files;
     job->toolkit = toolkit_for(plan, recipe.entry);
     if (job->language != LANGUAGE_FORTRAN)
         libraries_set_apart(&plan->workspace, job, recipe.entry ? recipe.database->path : NULL);

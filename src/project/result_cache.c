@@ -71,6 +71,7 @@ static Digest digest_analysis(Digest digest, const AnalysisOptions *analysis) {
 Digest result_cache_job_digest(const Job *job) {
     Digest digest = digest_text(digest_text(0, job->path), job->toolkit);
     digest = digest_build(DIGEST_VALUE(digest, job->language), &job->build);
+    digest = digest_strings(digest, &job->model_files);
     int stage[] = {job->is_linked, job->library_bodies};
     return DIGEST_VALUE(digest, stage);
 }

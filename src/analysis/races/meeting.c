@@ -242,6 +242,10 @@ static RaceKind kind_of(const Conflict *conflict, Scope scope) {
 static bool is_proof(const Engine *engine, const Conflict *conflict, const Race *race) {
     const Launch *launch = race->accesses[0]->launch;
     bool is_proven = conflict->is_certain && block_sample_count(launch) == 1;
+    // A box between two unknown corners may be a face, with one cell across it.
+    for (int axis = 0; axis < 3 && is_loop_launch(launch) && is_hidden_launch(launch); axis++)
+        is_proven &= race->threads[0].block[axis] == race->threads[1].block[axis] ||
+                     launch->kernel->loops[axis].step;
     for (int side = 0; side < 2; side++) {
         for (int axis = 0; axis < 3 && !is_loop_launch(launch); axis++)
             is_proven &=

@@ -294,6 +294,9 @@ Term pair_confined(Pair *pair, unsigned axes) {
     const Engine *engine = pair->sample->engine;
     const Launch *launch = pair->sample->launch;
     axes |= axes_read(engine, launch) & (DEPENDS_THREAD_X | DEPENDS_BLOCK_X);
+    // A library's loop from a constant to a size means all of them.
+    for (int axis = 0; axis < 3 && is_loop_launch(launch) && is_hidden_launch(launch); axis++)
+        axes |= launch->kernel->loops[axis].step ? DEPENDS_BLOCK_X << axis : 0;
     Term all = engine->one;
     // Callers launch a kernel only along the axes that it tells apart.
     for (int axis = 0; axis < 3 && heuristic(engine, "unused-axes"); axis++) {

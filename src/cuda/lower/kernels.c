@@ -55,7 +55,8 @@ static enum CXChildVisitResult find_lambdas(CXCursor cursor, CXCursor parent, CX
     Cursors members = cursor_children(lowering->arena, closure);
     EACH(member, &members) {
         Cursors attributes = attributes_of(lowering->arena, *member);
-        if (!cursor_is_named(*member, "operator()") || !is_device_only(&attributes))
+        if (!cursor_is_named(*member, "operator()") ||
+            !cursor_has_kind(&attributes, CXCursor_CUDADeviceAttr))
             continue;
         const char *outer = type_qualified_name(lowering, census->function);
         Subject subject = {arena_format(lowering->arena, "%s::lambda", outer),

@@ -37,6 +37,7 @@ typedef struct {
     LineCount line_count;
     Directives *directives; // NULL until written.c needs them
     VECTOR(ModelRecord) models;
+    Map outermost_names; // of all that has been given a qualified name
 } Lowering;
 
 // span.c: where things are written

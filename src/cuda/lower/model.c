@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "cuda/lower/lowering.h"
 
+#include <string.h>
+
 // The patterns in a declaration's MODEL, or else its own name.
 static const char *modelled_names(Arena *arena, CXCursor declaration) {
     Cursors attributes = cursor_attributes(arena, declaration);
@@ -68,12 +70,27 @@ IrFunction *model_find(IrUnit *unit, const char *scope, const char *member) {
     return NULL;
 }
 
+// A library's models are only worth lowering if the code so far has named something in its
+// namespace. Those of the standard library also serve other models.
+static bool may_apply(Lowering *lowering, const char *scopes) {
+    for (const char *scope = scopes; *scope; scope += strspn(scope, " ")) {
+        size_t length = strcspn(scope, ": ");
+        if (!length || text_starts_with(scope, "std") || text_starts_with(scope, "__cudalint") ||
+            strcspn(scope, "*?[@") < length || map_get(&lowering->outermost_names, scope, length))
+            return true;
+        scope += strcspn(scope, " ");
+    }
+    return false;
+}
+
 IrModels model_list(IrUnit *unit) {
     Lowering *lowering = unit->front_end;
     IrModels models = {0};
     if (!lowering->models.count)
         list_models(lowering);
     EACH(model, &lowering->models) {
+        if (!may_apply(lowering, model->scopes))
+            continue;
         Cursors methods = cursor_children(lowering->arena, model->record);
         EACH(method, &methods)
             if (method->kind == CXCursor_CXXMethod)

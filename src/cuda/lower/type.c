@@ -36,6 +36,7 @@ const char *type_qualified_name(Lowering *lowering, CXCursor declaration) {
         if (!is_transparent(scope, outer))
             name = arena_format(lowering->arena, "%s::%s", outer, name);
     }
+    map_put(lowering->arena, &lowering->outermost_names, name, strcspn(name, ":"), name);
     return name;
 }
 

@@ -246,6 +246,7 @@ void arguments_add_project(const Parser *parser, bool with_macros, Strings *argu
 }
 
 void arguments_add_own(const Parser *parser, bool with_macros, Strings *arguments) {
+    add_if(parser, arguments, parser->job->model_files.count, "-include " PROJECT_MODELS_PATH);
     if (parser->job->language != LANGUAGE_C)
         add_words(parser, arguments, "-include " ANCHOR_PATH);
     arguments_add_project(parser, with_macros, arguments);

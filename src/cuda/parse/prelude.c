@@ -3,6 +3,7 @@
 
 #include "base/embed.h"
 #include "base/path.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ EMBED(nvcc_text, "src/cuda/parse/include/nvcc.h");
 EMBED(removed_text, "src/cuda/parse/include/removed.h");
 EMBED(removed_fields_text, "src/cuda/parse/include/removed_fields.h");
 EMBED(intrinsics_text, "src/models/cxx/bodies/intrinsics.h");
+EMBED(marks_text, "src/models/cxx/bodies/marks.h");
 EMBED(all_text, "src/models/cxx/bodies/all.h");
 EMBED(standard_text, "src/models/cxx/bodies/standard.h");
 EMBED(arrays_text, "src/models/cxx/bodies/arrays.h");
@@ -37,11 +39,21 @@ const char *prelude_resource_folder(Arena *arena) {
     return path_join(arena, path_program_folder(arena), CLANG_RESOURCES);
 }
 
+const char *prelude_project_models(Arena *arena, const Strings *paths) {
+    Builder text = {0};
+    builder_format(arena, &text, "#pragma clang system_header\n#include \"marks.h\"\n");
+    EACH(path, paths)
+        builder_format(arena, &text, "#include \"%s\"\n", *path);
+    builder_format(arena, &text, "#undef MODEL\n#undef constexpr\n");
+    return builder_text(&text);
+}
+
 VirtualFiles prelude_files(Arena *arena, const char *toolkit) {
     const char *const headers[][2] = {
         {PRELUDE_PATH, prelude_text},
         {MODELS_PATH, all_text},
         {ANCHOR_PATH, "#pragma clang system_header\ntypedef __cudalint::held __cudalint_anchor;\n"},
+        {BUILT_IN_FOLDER "/marks.h", marks_text},
         {BUILT_IN_FOLDER "/intrinsics.h", intrinsics_text},
         {BUILT_IN_FOLDER "/standard.h", standard_text},
         {BUILT_IN_FOLDER "/arrays.h", arrays_text},

@@ -9,6 +9,7 @@
 #define BUILT_IN_FOLDER "/cudalint-built-in"
 #define PRELUDE_PATH BUILT_IN_FOLDER "/prelude.h"
 #define MODELS_PATH BUILT_IN_FOLDER "/models.h"
+#define PROJECT_MODELS_PATH BUILT_IN_FOLDER "/project_models.h"
 #define ANCHOR_PATH BUILT_IN_FOLDER "/anchor.h"         // leads to the models; see lower/model.c
 #define WRAPPERS_FOLDER BUILT_IN_FOLDER "/first"        // searched before the toolkit
 #define ASSERTIONS_FOLDER BUILT_IN_FOLDER "/assertions" // searched if the build defines NDEBUG
@@ -21,5 +22,8 @@ void virtual_file_add(Arena *arena, VirtualFiles *files, const char *path, const
 
 // The folder of clang's own headers, which it calls its resources.
 const char *prelude_resource_folder(Arena *arena);
+
+// The text of PROJECT_MODELS_PATH, which includes a project's own files of models.
+const char *prelude_project_models(Arena *arena, const Strings *paths);
 
 VirtualFiles prelude_files(Arena *arena, const char *toolkit);

@@ -6,6 +6,7 @@
 #include "cuda/parse/dialect.h"
 #include "cuda/parse/searches.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -62,7 +63,20 @@ static bool names_architecture(Token word) {
            token_is(word, "NV_DISPATCH_TARGET");
 }
 
+// Kokkos, RAJA and AMReX have macros for both.
+static void note_framework_word(Source *source, Token word) {
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)word.length, word.text);
+    source->tests_architecture |=
+        name_matches(name, "@(KOKKOS|AMREX)_IF_ON_* AMREX_DEVICE_COMPILE RAJA_TEAM_SHARED "
+                           "RAJA_DEVICE_CODE RAJA_GPU_DEVICE_COMPILE_PASS_ACTIVE");
+    source->has_device_code |= name_matches(name, "KOKKOS_*@(LAMBDA|FUNCTION) @(RAJA|AMREX)_*DEVICE");
+}
+
 static void note_word(Source *source, Token word) {
+    if (text_starts_with(word.text, "KOKKOS_") || text_starts_with(word.text, "RAJA_") ||
+        text_starts_with(word.text, "AMREX_"))
+        note_framework_word(source, word);
     if (*word.text != '_' && *word.text != 'N')
         return;
     source->tests_architecture |= names_architecture(word);

@@ -210,7 +210,10 @@ void engine_call(Engine *engine, Call *call) {
     const IrFunction *function = call->function;
     // No rule sees the calls that make up a model, and no budget skips them.
     if (function->is_model) {
-        if (ir_body(engine->unit, call->function))
+        if (engine->run->frame->depth > MAX_MODEL_DEPTH)
+            record_gap(engine, GAP_BUDGET, call->site, NULL,
+                       "the calls of a model are followed only %d deep", MAX_MODEL_DEPTH);
+        else if (ir_body(engine->unit, call->function))
             call_body(engine, call);
         else
             engine->world->analysis->models->call(engine, call);

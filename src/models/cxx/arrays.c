@@ -15,13 +15,18 @@ enum {
     USUALLY_DEVICE = 5
 };
 
+static Space space_given(const Use *use) {
+    Term space = integer_operand(use, 0);
+    bool is_valid = term_is_constant(space) && (uint64_t)space->value < COUNT_OF(spaces);
+    return is_valid ? spaces[space->value] : SPACE_UNKNOWN;
+}
+
 // Operands: the space, the number of elements, one scalar more, the elements' type and the owner.
 static void describe(const Use *use, Region *region) {
     Term space = integer_operand(use, 0), count = integer_operand(use, 1);
     IrType *element = operand(use, 3).type;
     Operand owner = operand(use, 4);
-    if (term_is_constant(space) && (uint64_t)space->value < COUNT_OF(spaces))
-        region->space = spaces[space->value];
+    region->space = space_given(use);
     region->presumption = term_is(space, USUALLY_DEVICE) ? MAY_BE_MANAGED : NULL;
     region->element = element->size ? element : NULL;
     region->size = value_of(
@@ -55,6 +60,8 @@ static void adopt(const Use *use) {
     if (region && region->kind == REGION_UNKNOWN && !region->is_owned && !region->space &&
         term_is(offset, 0))
         describe(use, region);
+    else if (region && region->kind == REGION_ALLOCATION && region->is_owned && !region->space)
+        region->space = space_given(use);
     give(use, data, address_type(use));
 }
 

@@ -37,8 +37,9 @@ static void give_rest(const Use *use) {
 }
 
 static void give_template_arguments(const Use *use) {
-    const IrTemplateArguments *arguments = use->count ? &operand(use, 0).type->template_arguments
-                                                      : &use->call->function->template_arguments;
+    const IrTemplateArguments *arguments = use->answer->count
+                                               ? &operand(use, 0).type->template_arguments
+                                               : &use->call->function->template_arguments;
     Operand *operands = NEW_ARRAY(use->engine->arena, Operand, arguments->count + 1);
     for (size_t index = 0; index < arguments->count; index++) {
         IrTemplateArgument argument = arguments->items[index];

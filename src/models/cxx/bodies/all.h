@@ -2,6 +2,8 @@
 #pragma once
 #pragma clang system_header
 
+#include "marks.h"
+
 // This gathers their namespaces under one cursor, for lower/model.c.
 extern "C++" {
 #include "amrex.h"

@@ -35,7 +35,7 @@ struct MODEL("amrex::IntVect amrex::IntVectND") amrex_point {
 
 // Two corners, both inside it, and then a word for its centring.
 struct MODEL("amrex::Box amrex::BoxND") amrex_box {
-    int corners[6];
+    int corners[7];
 
     constexpr any &constructor(any &self, any &low, any &high) {
         if (!low.is("amrex::IntVect*") || rank(self) > 3)
@@ -56,6 +56,13 @@ struct MODEL("amrex::Box amrex::BoxND") amrex_box {
         return elements_in(range_of(self));
     }
 
+    // In place of a centring: the box is a face, along an axis that is not followed.
+    enum { is_thin = 1000 };
+
+    static constexpr int &centring(any &box) { return box.view<amrex_box>().corners[2 * rank(box)]; }
+    static constexpr bool is_face(any &box) {
+        return box.is("record") && is_known(centring(box)) && centring(box) == is_thin;
+    }
     static constexpr long rank(any &box) { return box.size() / 8; }
     static constexpr amrex_point &upper(any &box) {
         return *(amrex_point *)(box.view<amrex_box>().corners + rank(box));
@@ -261,6 +268,12 @@ struct MODEL("amrex amrex::Reduce amrex::ReduceOps") amrex_functions {
         return amrex_box::set(result(), amrex_box::grown(amrex_box::range_of(box),
                                                          amrex_point::list_of(margin)));
     }
+    MODEL("adjCell adjCellLo adjCellHi bdryLo bdryHi bdryNode makeSlab")
+    static constexpr any &face() {
+        forget(result().address(), result().size());
+        amrex_box::centring(result()) = amrex_box::is_thin;
+        return result();
+    }
     static constexpr any &lbound(any &box) {
         return box.is("amrex::Box*") ? corner(amrex_box::lows(amrex_box::range_of(box))) : nothing();
     }
@@ -299,7 +312,7 @@ struct MODEL("amrex amrex::Reduce amrex::ReduceOps") amrex_functions {
         any &bodies = rest(functor_position(operands), operands);
         if (!count(bodies) || !count(ranges))
             return;
-        launch_loop(range_for(ranges), -1, false, pick(0, bodies), nothing());
+        launch_loop(range_for(ranges), amrex_box::is_face(ranges) ? 0 : -1, false, pick(0, bodies), nothing());
         launch_each(next_box(rest(1, ranges)), rest(1, bodies));
     }
 };

@@ -6,14 +6,6 @@
 #pragma once
 #pragma clang system_header
 
-// The library's classes or namespaces that a struct models, or the members that a function does.
-#define MODEL(names) __attribute__((annotate("cudalint:models:" names)))
-
-// Every model is constexpr, since precompiling skips the bodies of other functions.
-#if __cplusplus < 201402L
-#define constexpr inline
-#endif
-
 namespace __cudalint {
 
 // An argument, an object or a value, of any type. It is "void" if the call has no such argument.

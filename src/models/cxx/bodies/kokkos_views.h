@@ -217,12 +217,11 @@ struct MODEL("Kokkos::DualView") kokkos_dual_view {
             return self;
         }
         space where = kokkos_view::space_of(self);
-        if (where == in_unknown)
-            where = kokkos_space(kokkos_view::properties(self), self.is_for_device());
-        if (!first.is("std::basic_string") || !extents.is("integer") || where != in_device)
+        bool is_default = kokkos_space(kokkos_view::properties(self), true) == in_device;
+        if (!first.is("std::basic_string") || !extents.is("integer") || !is_default)
             return decline();
         long shape = kokkos_view::shape_given(self, extents), total = elements_in(shape);
-        half(self, 0).data = storage(in_device, total, true, kokkos_view::scalar(self), self);
+        half(self, 0).data = storage(where, total, true, kokkos_view::scalar(self), self);
         half(self, 1).data = storage(in_host, total, true, kokkos_view::scalar(self), self);
         half(self, 0).shape = half(self, 1).shape = shape;
         wait();
@@ -233,7 +232,11 @@ struct MODEL("Kokkos::DualView") kokkos_dual_view {
         space where = kokkos_view::space_of(type);
         if (!type.is("Kokkos::View") || (where != in_host && where != in_device))
             return decline();
-        return type.at(&half(self, where == in_host));
+        // Only a view's own type shows whether Kokkos is built for CUDA.
+        kokkos_view &view = half(self, where == in_host);
+        if (length(view.shape) >= 0)
+            adopt(where, -1, view.data, kokkos_view::scalar(self), self);
+        return type.at(&view);
     }
     MODEL("extent extent_int") static constexpr long extent(any &self, long axis) {
         long kept = half(self, 0).shape;
