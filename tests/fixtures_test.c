@@ -37,6 +37,13 @@ static Fixtures read_fixtures(Arena *arena, const char *path) {
     return fixtures;
 }
 
+// Those of the frameworks use stand-in headers, so they cannot be built.
+static Fixtures usual_fixtures(Arena *arena) {
+    Fixtures fixtures = read_fixtures(arena, "testdata");
+    ck_assert(!fixtures_find(arena, "tests/frameworks", &fixtures));
+    return fixtures;
+}
+
 static const char *settings_of(Arena *arena, const Fixture *fixture) {
     Builder settings = {0};
     EACH(option, &fixture->options)
@@ -162,7 +169,8 @@ static void assert_no_faults(const Strings *faults) {
 START_TEST(findings_match_expectations) {
     Scratch scratch = scratch_create();
     const char *chosen = getenv("FIXTURES");
-    Fixtures fixtures = read_fixtures(scratch.arena, chosen ? chosen : "testdata");
+    Fixtures fixtures =
+        chosen ? read_fixtures(scratch.arena, chosen) : usual_fixtures(scratch.arena);
     Batches batches = group(scratch.arena, &fixtures);
     Strings faults = {0};
     EACH(batch, &batches)
@@ -246,7 +254,7 @@ static bool changes_without(const Scratch *scratch, const Fixture *fixture, cons
 START_TEST(every_heuristic_has_a_fixture_on_either_side) {
     Scratch scratch = scratch_create();
     Arena *arena = scratch.arena;
-    Fixtures fixtures = read_fixtures(arena, "testdata");
+    Fixtures fixtures = usual_fixtures(arena);
     Strings names = heuristics_in_source(arena), faults = {0};
     EACH(name, &names) {
         bool sides[2] = {false, false};

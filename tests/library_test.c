@@ -228,6 +228,73 @@ START_TEST(a_device_lambda_that_no_model_runs_is_a_gap) {
 }
 END_TEST
 
+START_TEST(a_library_with_no_model_runs_what_it_is_given) {
+    Scratch scratch = scratch_create();
+    scratch_write(&scratch, "loops.h",
+                  "#pragma GCC system_header\ntemplate <class F> void loop(int n, F body);\n"
+                  "template <class F> __global__ void run(F body) { body(0); }\n");
+    scratch_write(
+        &scratch, "main.cu",
+        "#include \"loops.h\"\n"
+        "void a() { int x, *p = &x; loop(4, [=] __device__(int i) { p[i] = 0; }); }\n"
+        "void b() { int x, *p = &x; run<<<1, 1>>>([=] __host__ __device__(int) { *p = 0; }); }\n"
+        "void c() { int x, *p = &x; loop(4, [=] __host__ __device__(int) { *p = 0; }); }\n"
+        "void d(int *p) { loop(4, [=] __device__(int) { *p += 1; }); }\n"
+        "void e(int *p) { auto unused = [=] __host__ __device__ { *p = 0; }; }\n");
+    Outcome outcome = RUN(&scratch, "cudalint", "--format", "concise", "main.cu");
+    const char *report = outcome.output.data;
+    ASSERT_CONTAINS(report, "main.cu:2:60: error: device code writes through a pointer to host");
+    ASSERT_CONTAINS(report, "main.cu:3:73: error: device code writes through a pointer to host");
+    ASSERT_LACKS(report, "main.cu:4:");
+    ASSERT_LACKS(report, "main.cu:5:");
+    ASSERT_CONTAINS(report, "'e::lambda' is not checked");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+static void write_loop_model(const Scratch *scratch, const char *statement) {
+    scratch_write(scratch, "my models.h",
+                  arena_format(scratch->arena,
+                               "namespace __cudalint {\nstruct MODEL(\"mesh\") mesh {\n"
+                               "    static constexpr void loop(long n, any &body) { %s; }\n};\n}\n",
+                               statement));
+}
+
+START_TEST(a_project_adds_its_own_models) {
+    Scratch scratch = scratch_create();
+    scratch_write(&scratch, ".cudalint.json", "{\"model-files\": [\"my models.h\"]}");
+    scratch_write(&scratch, "mesh.h",
+                  "#pragma GCC system_header\n"
+                  "namespace mesh { template <class F> void loop(int n, F body); }\n");
+    scratch_write(
+        &scratch, "main.cu",
+        "#include \"mesh.h\"\n#define MODEL 1\n"
+        "void add(int *p) { mesh::loop(4, [=] __host__ __device__(int i) { *p += i; }); }\n");
+    scratch_write(&scratch, "other.cu", "void other() {}\n");
+    Outcome outcome = RUN(&scratch, "cudalint", "main.cu");
+    ck_assert_int_eq(outcome.status, 2);
+    ASSERT_CONTAINS(outcome.errors.data, "the model file 'my models.h' does not exist");
+
+    static const struct {
+        const char *statement, *report;
+        int status;
+    } edits[] = {
+        {"loops::run(range_between(0, n), false, body, nothing())", "", 0},
+        {"launch_loop(range_between(0, n), -1, false, body, nothing())", "global-memory-race", 1},
+        {"loop(n, body)", "unfinished-analysis", 1},
+        {"misspelt(n)", "my models.h:3", 2},
+    };
+    for (size_t index = 0; index < 2 * COUNT_OF(edits); index++) {
+        if (index % 2 == 0)
+            write_loop_model(&scratch, edits[index / 2].statement);
+        outcome = RUN(&scratch, "cudalint", "--format", "json", index % 2 ? "." : "main.cu");
+        ASSERT_CONTAINS(outcome.output.data, edits[index / 2].report);
+        ck_assert_int_eq(outcome.status, edits[index / 2].status);
+    }
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 // The models in C++ lie in a precompiled layer of their own, and must need no newer standard.
 START_TEST(what_a_model_does_is_shown_at_the_users_line) {
     Scratch scratch = scratch_create();

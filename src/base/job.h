@@ -58,7 +58,7 @@ typedef struct {
     const char *cache_folder; // NULL to use no cache
     bool library_bodies;      // precompile them too, though it is slower: see IrUnit.lacks_body
     bool is_linked;           // it is checked together with the other files of its program
-    Strings model_files; // the project's own models in C++, by absolute paths
+    Strings model_files;      // the project's own models in C++, by absolute paths
     Overlays overlays;
     const Map *modules; // the Fortran files that define each module (fortran/frontend.h), or NULL
 } Job;

@@ -23,7 +23,7 @@ enum {
     ONE_KERNEL_STEPS = 1500000,
     WEIGHT_PER_STEP = 32,   // what a branch under a long guard costs
     MAX_CALL_DEPTH = 100,   // keeps the executor's own stack small
-    MAX_MODEL_DEPTH = 200, // ends a project's model that calls itself for ever
+    MAX_MODEL_DEPTH = 200,  // ends a project's model that calls itself for ever
     MAX_RECURSION = 2,      // unless its conditions are decided, deeper calls show nothing new
     MAX_IMPORTED_DEPTH = 2, // so that checking a project does not run all of it for each file
 };

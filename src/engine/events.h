@@ -258,8 +258,8 @@ static inline bool is_imported_launch(const Launch *launch) {
     return launch->site.function && launch->site.function->is_imported;
 }
 
-// A `!$cuf kernel do` loop, or a C++ library's parallel loop. It is configured as a library's launch
-// is, and runs as the user's do.
+// A `!$cuf kernel do` loop, or a C++ library's parallel loop. It is configured as a library's
+// launch is, and runs as the user's do.
 static inline bool is_loop_launch(const Launch *launch) {
     return launch && launch->kernel && launch->kernel->loops;
 }

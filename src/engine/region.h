@@ -28,17 +28,17 @@ typedef struct Region {
     IrVariable *variable;
     const Value *bounds; // of a Fortran allocation: each dimension's lower bound and extent
     size_t rank;
-    Site site;             // where it was declared or allocated
-    Site evidence;         // for REGION_UNKNOWN with a space: what showed the space
+    Site site;               // where it was declared or allocated
+    Site evidence;           // for REGION_UNKNOWN with a space: what showed the space
     const char *presumption; // if its space is only likely: why, as a note says it
-    bool is_many;          // stands for all the allocations of one call in a loop
-    bool is_per_thread;    // device code allocated it, so each thread has one of its own
-    bool is_escaped;       // code that the engine cannot see may hold a pointer to it
-    bool is_owned;         // a library object releases it
-    bool is_preset;        // it existed before the engine first met it
-    bool is_virtual_table; // a REGION_LITERAL: the virtual functions of the class `element`
-    bool is_exposed;       // unseen code was given a pointer through which to change it
-    struct Upkeep *upkeep; // the engine's own
+    bool is_many;            // stands for all the allocations of one call in a loop
+    bool is_per_thread;      // device code allocated it, so each thread has one of its own
+    bool is_escaped;         // code that the engine cannot see may hold a pointer to it
+    bool is_owned;           // a library object releases it
+    bool is_preset;          // it existed before the engine first met it
+    bool is_virtual_table;   // a REGION_LITERAL: the virtual functions of the class `element`
+    bool is_exposed;         // unseen code was given a pointer through which to change it
+    struct Upkeep *upkeep;   // the engine's own
 } Region;
 
 typedef VECTOR(const Region *) Regions;

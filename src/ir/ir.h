@@ -104,7 +104,7 @@ struct IrType {
     // Read these through ir_methods, which asks the front end the first time.
     IrFunctions methods;
     bool methods_known;
-    Strings aliases; // the member types of a user's record and its bases, by name
+    Strings aliases;                 // the member types of a user's record and its bases, by name
     bool has_unlisted_constructors;  // templates
     bool has_unlisted_call_operator; // a template that only library bodies would instantiate
     void *source;                    // the front end's own

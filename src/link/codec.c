@@ -8,7 +8,7 @@
 #define DESCRIBED(Type, size)                                                                      \
     _Static_assert(sizeof(Type) == (size), "describe the new members of " #Type " in this file")
 DESCRIBED(IrField, 64);
-DESCRIBED(IrType, 232);
+DESCRIBED(IrType, 240);
 DESCRIBED(IrVariable, 80);
 DESCRIBED(IrFunction, 320);
 DESCRIBED(IrNode, 96);

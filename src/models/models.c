@@ -54,7 +54,7 @@ static void unfollowed(Engine *engine, const IrFunction *function) {
 const Models library_models = {.call = perform,
                                .launched = streams_launched,
                                .unseen_kernel = library_runs_functors,
-.unfollowed = unfollowed,
+                               .unfollowed = unfollowed,
                                .unseen_on_device = device_call_unseen,
                                .opaque_on_device = device_opaque_node,
                                .exported = bound_functions,

@@ -267,8 +267,9 @@ static const char *read_section(Reader *reader, const cJSON *item) {
     if (text_equal(key, "extend-select"))
         return read_extension(reader, item);
     if (!text_among(key, "rules target models largest"))
-        return unknown_key(reader, key,
-                           "version flags exclude extend-select rules target models model-files largest");
+        return unknown_key(
+            reader, key,
+            "version flags exclude extend-select rules target models model-files largest");
     if (!cJSON_IsObject(item))
         return must_be(reader, item, "an object");
     if (text_equal(key, "rules"))

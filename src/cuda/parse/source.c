@@ -70,7 +70,8 @@ static void note_framework_word(Source *source, Token word) {
     source->tests_architecture |=
         name_matches(name, "@(KOKKOS|AMREX)_IF_ON_* AMREX_DEVICE_COMPILE RAJA_TEAM_SHARED "
                            "RAJA_DEVICE_CODE RAJA_GPU_DEVICE_COMPILE_PASS_ACTIVE");
-    source->has_device_code |= name_matches(name, "KOKKOS_*@(LAMBDA|FUNCTION) @(RAJA|AMREX)_*DEVICE");
+    source->has_device_code |=
+        name_matches(name, "KOKKOS_*@(LAMBDA|FUNCTION) @(RAJA|AMREX)_*DEVICE");
 }
 
 static void note_word(Source *source, Token word) {

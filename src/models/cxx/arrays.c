@@ -29,8 +29,9 @@ static void describe(const Use *use, Region *region) {
     region->space = space_given(use);
     region->presumption = term_is(space, USUALLY_DEVICE) ? MAY_BE_MANAGED : NULL;
     region->element = element->size ? element : NULL;
-    region->size = value_of(
-        term_is(count, -1) ? NULL : term_scale(use->terms, count, element->size ? element->size : 1));
+    region->size = value_of(term_is(count, -1)
+                                ? NULL
+                                : term_scale(use->terms, count, element->size ? element->size : 1));
     region->allocator = *owner.type->name ? owner.type->name : use->call->function->name;
     region->site = use->call->site;
     region->is_owned = true;
@@ -86,24 +87,26 @@ static void locate(const Use *use) {
         Term subscript = list_item(engine, integer_operand(use, 3), index);
         Term steps = term_subtract(terms, subscript, axis.first);
         position = term_add(terms, position, term_multiply(terms, steps, axis.stride));
-        PUSH(engine->arena, &subscripts, value_of(subscript));
-        PUSH(engine->arena, &subscripts, value_of(axis.first));
+        // An axis whose place is not known is shown as if it began at 0.
+        Term lower = term_is_constant(axis.first) ? axis.first : engine->zero;
+        PUSH(engine->arena, &subscripts, value_of(term_add(terms, lower, steps)));
+        PUSH(engine->arena, &subscripts, value_of(lower));
         PUSH(engine->arena, &subscripts, value_of(axis.count));
     }
     if (list_length(shape) < 0)
         position = term_unknown(engine, (Range){0, INT32_MAX}, "index");
     const Region *region = pointer_region(engine, data.term, NULL);
     if (engine->launch)
-        subscripts_call(
-            engine, &(Call){.function = &(IrFunction){.name = region ? region->name : NULL,
-                                                      .row = "subscripts"},
-                            .site = use->call->site,
-                            .arguments = subscripts.items,
-                            .count = subscripts.count});
-    data.term = term_is(data.term, 0)
-                    ? data.term
-                    : term_add(terms, data.term,
-                               term_multiply(terms, position, integer_operand(use, 0)));
+        subscripts_call(engine,
+                        &(Call){.function = &(IrFunction){.name = region ? region->name : NULL,
+                                                          .row = "subscripts"},
+                                .site = use->call->site,
+                                .arguments = subscripts.items,
+                                .count = subscripts.count});
+    data.term =
+        term_is(data.term, 0)
+            ? data.term
+            : term_add(terms, data.term, term_multiply(terms, position, integer_operand(use, 0)));
     give(use, data, address_type(use));
 }
 

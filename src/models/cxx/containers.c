@@ -100,7 +100,8 @@ static void fill(const Use *use, Span target, const Filling *filling) {
     if (is_copy && !has_destructor(use, element)) {
         Span source = filling->span;
         // Only Thrust's and AMReX's own containers know how to fetch from the device.
-        if (!is_named(operand(use, 0).type, "thrust::* amrex::PODVector") && source_side != SIDE_HOST)
+        if (!is_named(operand(use, 0).type, "thrust::* amrex::PODVector") &&
+            source_side != SIDE_HOST)
             source.first.side = SIDE_EITHER;
         copy_span(use, target.first, source);
     } else if (on_host && filling->kind != FILL_UNKNOWN &&

@@ -80,7 +80,7 @@ Operand temporary(const Use *use, IrType *type) {
     Region *region = region_create(
         use->engine, (Region){.kind = REGION_VARIABLE,
                               .space = use->engine->launch ? SPACE_LOCAL : SPACE_STACK,
-                              .size = value_of(size_of(use, type)),
+                              .size = value_of(type->size ? size_of(use, type) : NULL),
                               .element = type,
                               .site = use->call->site});
     return operand_at(region->base, type);

@@ -55,7 +55,8 @@ static void run_iterations(const Use *use, Operand functor, void *context) {
     for (int64_t index = 0; index < loop->rank; index++) {
         Axis axis = shape_axis(engine, loop->shape, index);
         if (next < loop->parallel_count && loop->parallel[next] == index) {
-            Term steps = term_multiply(use->terms, engine->launch->block_index[next++], axis.stride);
+            Term steps =
+                term_multiply(use->terms, engine->launch->block_index[next++], axis.stride);
             axis = (Axis){term_add(use->terms, axis.first, steps), engine->one, axis.stride};
         }
         PUSH(engine->arena, &items, axis.first);

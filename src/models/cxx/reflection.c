@@ -1,5 +1,5 @@
-// The intrinsics with which a model in C++ takes packs of operands and types apart. A type is passed
-// as an operand at the null address.
+// The intrinsics with which a model in C++ takes packs of operands and types apart. A type is
+// passed as an operand at the null address.
 #include "base/text.h"
 #include "models/cxx/objects.h"
 
@@ -68,7 +68,8 @@ static void find_type(const Use *use) {
     IrType *found = NULL;
     for (size_t index = 2; index < use->count && !found; index++)
         found = search_type(operand(use, index).type, literal_operand(use), &skipped);
-    give_pack(use, &(Operand){.type = found, .address = value_of(use->engine->zero)}, found != NULL);
+    give_pack(use, &(Operand){.type = found, .address = value_of(use->engine->zero)},
+              found != NULL);
 }
 
 static void give_inner(const Use *use) {

@@ -24,7 +24,8 @@ bool is_sequence(const IrType *type);
 // The variable or member that an object is, or NULL.
 const char *source_name(const Use *use, Operand object);
 
-// The presumption of a region in an arena that is on the device unless the program is told otherwise.
+// The presumption of a region in an arena that is on the device unless the program is told
+// otherwise.
 #define MAY_BE_MANAGED "it is in device memory, unless a setting at run time makes that managed"
 
 Space allocator_space(const Use *use, const IrType *allocator);

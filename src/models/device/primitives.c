@@ -11,16 +11,22 @@ static const struct {
     const char *names;
     Primitive primitive;
 } primitives[] = {
-    {"syncthreads* Kokkos::Impl::CudaTeamMember::team_barrier RAJA::LaunchContext*::teamSync", PRIMITIVE_BARRIER},
+    {"syncthreads* Kokkos::Impl::CudaTeamMember::team_barrier RAJA::LaunchContext*::teamSync",
+     PRIMITIVE_BARRIER},
     {"shfl_up*", PRIMITIVE_SHUFFLE_UP},
     {"shfl_down* shfl_xor*", PRIMITIVE_SHUFFLE_DOWN},
     {"shfl*", PRIMITIVE_SHUFFLE},
     {"syncwarp all_sync any_sync uni_sync ballot* match_@(all|any)_sync "
      "reduce_@(add|min|max|and|or|xor)_sync nvcuda::wmma::*",
      PRIMITIVE_WARP},
-    {"atomicCAS* atomicExch* atomiccas atomicexch Kokkos::atomic_*exchange* RAJA::atomic@(CAS|Exchange) "
- "amrex::Gpu::Atomic::@(CAS|Exch|If)", PRIMITIVE_SWAP},
-    {"Kokkos::atomic_@(load|store) RAJA::atomic@(Load|Store) Kokkos::Impl::CudaTeamMember::team_@(reduce|scan|broadcast) amrex::Gpu::@(block|deviceReduce)*", PRIMITIVE_OPAQUE},
+    {"atomicCAS* atomicExch* atomiccas atomicexch Kokkos::atomic_*exchange* "
+     "RAJA::atomic@(CAS|Exchange) "
+     "amrex::Gpu::Atomic::@(CAS|Exch|If)",
+     PRIMITIVE_SWAP},
+    {"Kokkos::atomic_@(load|store) RAJA::atomic@(Load|Store) "
+     "Kokkos::Impl::CudaTeamMember::team_@(reduce|scan|broadcast) "
+     "amrex::Gpu::@(block|deviceReduce)*",
+     PRIMITIVE_OPAQUE},
     {"Kokkos::atomic_* RAJA::atomic* amrex::@(Gpu|HostDevice)::Atomic::*", PRIMITIVE_ATOMIC},
     {"atomic_*", PRIMITIVE_OPAQUE},
     {"atomic* gpuAtomic*", PRIMITIVE_ATOMIC},

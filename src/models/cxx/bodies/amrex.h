@@ -1,4 +1,5 @@
-// Models of AMReX's boxes, arrays, loops and copies. Its vectors are modelled with the standard one.
+// Models of AMReX's boxes, arrays, loops and copies. Its vectors are modelled with the standard
+// one.
 #pragma once
 #pragma clang system_header
 
@@ -57,9 +58,13 @@ struct MODEL("amrex::Box amrex::BoxND") amrex_box {
     }
 
     // In place of a centring: the box is a face, along an axis that is not followed.
-    enum { is_thin = 1000 };
+    enum {
+        is_thin = 1000
+    };
 
-    static constexpr int &centring(any &box) { return box.view<amrex_box>().corners[2 * rank(box)]; }
+    static constexpr int &centring(any &box) {
+        return box.view<amrex_box>().corners[2 * rank(box)];
+    }
     static constexpr bool is_face(any &box) {
         return box.is("record") && is_known(centring(box)) && centring(box) == is_thin;
     }
@@ -127,7 +132,7 @@ struct MODEL("amrex::Array4") amrex_array {
             shape = join(shape, 0, components, strides[2]);
         any &type = self.part(0);
         return type.at(element(type.size(), data, shape,
-                                  has_point ? join(point, component.as<long>()) : point));
+                               has_point ? join(point, component.as<long>()) : point));
     }
     constexpr void *dataPtr() { return data; }
     constexpr any &nComp(any &self) { return is_laid_out(self) ? number(components) : decline(); }
@@ -151,20 +156,22 @@ struct MODEL("amrex::@(MultiFab|iMultiFab|FabArray|FabArrayBase)") amrex_fabs {
     long boxes, components, ghosts;
 
     MODEL("constructor define")
-    constexpr any &define(any &self, any &box_array, any &, any &given_components, any &given_ghosts,
-                          any &info) {
+    constexpr any &define(any &self, any &box_array, any &, any &given_components,
+                          any &given_ghosts, any &info) {
         if (!box_array.is("amrex::BoxArray") || !info.is("amrex::MFInfo"))
             return decline();
         bool is_default = is_known(word_of(info)) && word_of(info) == 0;
         forget(this, self.size());
-        data = storage(is_default ? in_device_by_default : in_unknown, -1, true, nothing_held(), self);
+        data =
+            storage(is_default ? in_device_by_default : in_unknown, -1, true, nothing_held(), self);
         boxes = word_of(box_array);
         components = given_components.as<long>();
         ghosts = amrex_point::list_of(given_ghosts);
         return self;
     }
     MODEL("array const_array") constexpr any &array(any &, any &iterator, any &others) {
-        if (!iterator.is("amrex::MFIter") || !others.is("void") || !amrex_array::is_laid_out(result()))
+        if (!iterator.is("amrex::MFIter") || !others.is("void") ||
+            !amrex_array::is_laid_out(result()))
             return decline();
         result().view<amrex_array>().set(data, amrex_box::grown(valid(), ghosts), components);
         return result();
@@ -213,8 +220,8 @@ struct MODEL("amrex::MFIter") amrex_iterator {
     }
     // A negative margin, which is the default, means all of the ghost cells.
     MODEL("growntilebox fabbox") constexpr any &grown_box(any &, any &margin) {
-        bool is_all = margin.is("void") ||
-                      (margin.is("integer") && is_known(margin.as<long>()) && margin.as<long>() < -100);
+        bool is_all = margin.is("void") || (margin.is("integer") && is_known(margin.as<long>()) &&
+                                            margin.as<long>() < -100);
         long margins = is_all ? held.ghosts : amrex_point::list_of(margin);
         return amrex_box::set(result(), amrex_box::grown(held.valid(), margins));
     }
@@ -265,8 +272,8 @@ struct MODEL("amrex amrex::Reduce amrex::ReduceOps") amrex_functions {
     static constexpr any &grow(any &box, any &margin, any &other) {
         if (!box.is("amrex::Box amrex::BoxND") || !other.is("void") || amrex_box::rank(box) > 3)
             return decline();
-        return amrex_box::set(result(), amrex_box::grown(amrex_box::range_of(box),
-                                                         amrex_point::list_of(margin)));
+        return amrex_box::set(
+            result(), amrex_box::grown(amrex_box::range_of(box), amrex_point::list_of(margin)));
     }
     MODEL("adjCell adjCellLo adjCellHi bdryLo bdryHi bdryNode makeSlab")
     static constexpr any &face() {
@@ -275,12 +282,16 @@ struct MODEL("amrex amrex::Reduce amrex::ReduceOps") amrex_functions {
         return result();
     }
     static constexpr any &lbound(any &box) {
-        return box.is("amrex::Box*") ? corner(amrex_box::lows(amrex_box::range_of(box))) : nothing();
+        return box.is("amrex::Box*") ? corner(amrex_box::lows(amrex_box::range_of(box)))
+                                     : nothing();
     }
     static constexpr any &ubound(any &box) {
-        return box.is("amrex::Box*") ? corner(amrex_box::highs(amrex_box::range_of(box))) : nothing();
+        return box.is("amrex::Box*") ? corner(amrex_box::highs(amrex_box::range_of(box)))
+                                     : nothing();
     }
-    MODEL("The_Arena The_Async_Arena") static constexpr long arena() { return in_device_by_default; }
+    MODEL("The_Arena The_Async_Arena") static constexpr long arena() {
+        return in_device_by_default;
+    }
     static constexpr long The_Device_Arena() { return in_device; }
     static constexpr long The_Managed_Arena() { return in_managed; }
     static constexpr long The_Pinned_Arena() { return in_pinned; }
@@ -312,7 +323,8 @@ struct MODEL("amrex amrex::Reduce amrex::ReduceOps") amrex_functions {
         any &bodies = rest(functor_position(operands), operands);
         if (!count(bodies) || !count(ranges))
             return;
-        launch_loop(range_for(ranges), amrex_box::is_face(ranges) ? 0 : -1, false, pick(0, bodies), nothing());
+        launch_loop(range_for(ranges), amrex_box::is_face(ranges) ? 0 : -1, false, pick(0, bodies),
+                    nothing());
         launch_each(next_box(rest(1, ranges)), rest(1, bodies));
     }
 };

@@ -32,7 +32,12 @@ void forget(void *data, long bytes); // the library writes something there
 // The address for a list of indices. In device code each of them is held against its axis.
 void *element(long element_size, void *data, long shape, long indices);
 
-enum direction { to_device = 1, to_host = 2, within_device = 3, any_direction = 4 };
+enum direction {
+    to_device = 1,
+    to_host = 2,
+    within_device = 3,
+    any_direction = 4
+};
 
 // As cudaMemcpy and cudaMemcpyAsync.
 void copy_memory(void *dst, const void *src, unsigned long count, direction kind);

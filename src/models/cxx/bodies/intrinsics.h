@@ -16,8 +16,8 @@ struct any {
     bool is_movable();
     bool has_destructor();
     long size();
-    any &inner();  // the type of a pointer's or an array's elements
-    long length(); // of an array
+    any &inner();                         // the type of a pointer's or an array's elements
+    long length();                        // of an array
     bool is_functor();                    // a lambda, or a user's class with a call operator
     bool is_for_device();                 // that operator, or a library class's constructor
     bool has_alias(const char *patterns); // a user's class declares such a member type

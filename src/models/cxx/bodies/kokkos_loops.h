@@ -102,9 +102,9 @@ struct MODEL("Kokkos") kokkos_patterns {
     // The team comes first.
     MODEL("TeamThreadRange TeamVectorRange ThreadVectorRange")
     static constexpr any &nested_range(any &, any &first, any &second) {
-        return kokkos_policy::keep_range(result(), second.is("void")
-                                                ? range_between(0, first.as<long>())
-                                                : range_between(first.as<long>(), second.as<long>()));
+        return kokkos_policy::keep_range(
+            result(), second.is("void") ? range_between(0, first.as<long>())
+                                        : range_between(first.as<long>(), second.as<long>()));
     }
     // A value that follows the body is handed to all of the team.
     static constexpr void single(any &who, any &body, any &value) {
@@ -146,8 +146,9 @@ struct MODEL("Kokkos") kokkos_patterns {
             run_teams(on_host, accumulates, policy, body);
             return true;
         }
-        long range = is_count ? range_between(0, policy.as<long>())
-                              : kokkos_policy::range_of(word_of(policy), kokkos_policy::dimensions(policy));
+        long range =
+            is_count ? range_between(0, policy.as<long>())
+                     : kokkos_policy::range_of(word_of(policy), kokkos_policy::dimensions(policy));
         if (on_host)
             loops::run(range, accumulates, body, policy);
         else

@@ -1,5 +1,5 @@
-// Models of Kokkos's views, and of what makes, slices and copies them. Their owners are not counted,
-// so their memory is never released.
+// Models of Kokkos's views, and of what makes, slices and copies them. Their owners are not
+// counted, so their memory is never released.
 #pragma once
 #pragma clang system_header
 
@@ -36,9 +36,10 @@ struct MODEL("Kokkos::View") kokkos_view {
         bool has_letters = first.inner().is("integer") && first.inner().size() == 1;
         if (first.is("pointer") && !has_letters)
             return set(self, first.as<void *>(), shape_given(self, others));
-        bool is_label = first.is("array std::basic_string") ||
-                        (first.is("pointer") && scalar(self).size() > 1);
-        if (!is_label && (!first.is("Kokkos::Impl::ViewCtorProp") || wraps(template_arguments(first))))
+        bool is_label =
+            first.is("array std::basic_string") || (first.is("pointer") && scalar(self).size() > 1);
+        if (!is_label &&
+            (!first.is("Kokkos::Impl::ViewCtorProp") || wraps(template_arguments(first))))
             return decline();
         bool is_raw = !find_type("Kokkos::Impl::WithoutInitializing_t", 0, first).is("void");
         wait();
@@ -118,7 +119,8 @@ struct MODEL("Kokkos::View") kokkos_view {
         long kept = self.view<kokkos_view>().shape;
         if (length(kept) >= 0)
             return kept;
-        return is_strided(self) ? shape_with_rank(kept, dimensions(self), true) : shape_for(self, kept);
+        return is_strided(self) ? shape_with_rank(kept, dimensions(self), true)
+                                : shape_for(self, kept);
     }
     // A view that comes from elsewhere has the memory that its type says.
     static constexpr void *data_of(any &self, long shape) {

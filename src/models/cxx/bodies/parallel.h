@@ -15,12 +15,18 @@ namespace __cudalint {
 
 void call_body(long indices, long more_indices, bool accumulates, any &body, any &given);
 
-// Neither waits. Up to three of the axes whose bits are set run in parallel, and the others in turn.
+// Neither waits. Up to three of the axes whose bits are set run in parallel, and the others in
+// turn.
 void launch_loop(long range, long parallel_axes, bool accumulates, any &body, any &given);
 // Both lists have three items. The library chooses a number of threads that is 0.
 void launch_teams(long teams, long threads, bool accumulates, any &body, any &given);
 
-enum builtin_kind { thread_index = 0, team_index = 3, team_size = 6, team_count = 9 };
+enum builtin_kind {
+    thread_index = 0,
+    team_index = 3,
+    team_size = 6,
+    team_count = 9
+};
 long builtin(long kind_plus_axis); // unknown on the host
 bool is_on_device();
 void barrier(); // for the team

@@ -187,8 +187,8 @@ struct MODEL("RAJA camp") raja_functions {
             loops::run(range, false, body, nothing());
         else
             launch_loop(range, -1, false, body, nothing());
-        if (!cuda.is("void") && (!pick(-1, template_arguments(cuda)).as<long>() ||
-                                 count(segment) > 2))
+        if (!cuda.is("void") &&
+            (!pick(-1, template_arguments(cuda)).as<long>() || count(segment) > 2))
             wait();
         return nothing();
     }
@@ -242,7 +242,8 @@ struct MODEL("RAJA camp") raja_functions {
     MODEL("loop loop_icount") static constexpr void loop(any &, any &operands) {
         long rank = count(operands) - 1;
         if (raja_mapping::is_followed(rank))
-            raja_mapping::run(raja_segment::add_all(0, rank, operands), 0, 0, 0, pick(-1, operands));
+            raja_mapping::run(raja_segment::add_all(0, rank, operands), 0, 0, 0,
+                              pick(-1, operands));
         else
             loops::run_somehow(pick(-1, operands));
     }
@@ -297,7 +298,7 @@ struct MODEL("RAJA camp") raja_functions {
 
 struct MODEL("camp::resources::Cuda camp::resources::Host") camp_resource {
     MODEL("allocate") static constexpr void *obtain(any &self, long count, long access) {
-        space where = self.is("*::Host") ? in_host
+        space where = self.is("*::Host")  ? in_host
                       : !is_known(access) ? in_unknown
                       : access == 2       ? in_pinned
                       : access == 3       ? in_managed

@@ -1,4 +1,6 @@
 // Each function is one use of Kokkos, with a bug or without.
+// flags: -isystem tests/frameworks/include
+// options: --ignore error-check
 #include <Kokkos_Core.hpp>
 #include <Kokkos_DualView.hpp>
 #include <vector>

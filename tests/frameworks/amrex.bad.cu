@@ -1,4 +1,7 @@
 // Each function is one use of AMReX, with a bug or without.
+// flags: -isystem tests/frameworks/include
+// options: --ignore error-check
+// heuristic: captured-this-is-on-host
 #include <AMReX_MultiFab.H>
 #include <AMReX_Reduce.H>
 
@@ -86,4 +89,8 @@ void arenas(int n) {
     Gpu::streamSynchronize();
     The_Device_Arena()->free(cells);
     ParallelFor(n, [=] AMREX_GPU_DEVICE(int i) { cells[i] = 0; }); // expect: use-after-free
+}
+
+void boundary(const Box &box, const Array4<double> &u) {
+    ParallelFor(adjCellHi(box, 0), [=] AMREX_GPU_DEVICE(int i, int j, int k) { u(i, j, k) = u(i - 1, j, k); });
 }

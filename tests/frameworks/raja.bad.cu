@@ -1,4 +1,6 @@
 // Each function is one use of RAJA, with a bug or without.
+// flags: -isystem tests/frameworks/include
+// options: --ignore error-check
 #include <RAJA/RAJA.hpp>
 #include <vector>
 
