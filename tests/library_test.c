@@ -327,5 +327,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, replaced_allocation_functions);
     tcase_add_test(tests, a_device_lambda_that_no_model_runs_is_a_gap);
     tcase_add_loop_test(tests, what_a_model_does_is_shown_at_the_users_line, 0, 2);
+    tcase_add_test(tests, a_library_with_no_model_runs_what_it_is_given);
+    tcase_add_test(tests, a_project_adds_its_own_models);
     tcase_add_test(tests, thrust);
 }
