@@ -1,11 +1,12 @@
 // Host code, or a library working on the host, follows a pointer to device memory.
 #include "rules/memory-space/spaces.h"
 
-#include "models/torch/tensors.h"
+#include "rules/support/tensors.h"
 
 static void on_access(Check *check, const Access *access) {
     const Engine *engine = check->engine;
     const Region *region = access->target.region;
+    check_both_sides(check, access);
     if (access->side != SIDE_HOST || !is_certainly_in(engine, access, space_is_device_only) ||
         region->kind == REGION_HANDLE)
         return;
@@ -21,8 +22,7 @@ static void on_access(Check *check, const Access *access) {
     explain_access(check, finding, access);
     add_help(
         check, finding,
-        region_is_tensor(region)
-            ? "work on the copy that 'cpu()' returns, or read one element with 'item'"
+        region_is_tensor(region) ? tensor_host_help
         : access->kind == ACCESS_READ
             ? "copy the data to the host first, or allocate it as managed memory"
             : "build the value on the host and copy it over, or allocate it as managed memory");

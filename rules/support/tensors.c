@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+const char tensor_host_help[] =
+    "work on the copy that 'cpu()' returns, or read one element with 'item'";
+
 const char *describe_tensor(const Engine *engine, const char *name) {
     return name ? arena_format(engine->arena, "'%s'", name) : "a tensor";
 }
@@ -30,30 +33,60 @@ const Storage *storage_used_by(const Engine *engine, const Work *work,
     return found;
 }
 
+// Where some functions, or those that they lead to, first take each kind of care.
 typedef struct {
-    bool (*matches)(const IrFunction *function);
-    Location found;
-} CallSearch;
+    IrUnit *unit;
+    bool crosses_files;
+    Map visited;
+    IrFunctions pending;
+    Location places[CARE_COUNT];
+} Examples;
 
-static void find_call(const IrNode *node, void *context) {
-    CallSearch *search = context;
-    const IrFunction *callee = node->kind == IR_CALL ? ir_callee(node) : NULL;
-    if (callee && !search->found.file && search->matches(callee))
-        search->found = node->location;
+static void find_care(const IrNode *node, void *context) {
+    Examples *examples = context;
+    IrFunction *callee = node->kind == IR_CALL ? ir_callee(node) : NULL;
+    if (callee && !callee->is_library)
+        PUSH(examples->unit->arena, &examples->pending, callee);
+    else if (callee && !examples->places[torch_care_of(callee)].file)
+        examples->places[torch_care_of(callee)] = node->location;
 }
 
-// Where the file first calls such a function, or no place. `key` is the caller's own address.
-static Location first_call(const Engine *engine, const void *key,
-                           bool (*matches)(const IrFunction *function)) {
-    CallSearch *search = unit_attachment(engine, key, sizeof *search);
-    IrUnit *unit = engine->unit;
-    if (!search->matches) {
-        search->matches = matches;
-        for (size_t index = 0; index < unit->functions.count && !search->found.file; index++)
-            if (!unit->functions.items[index]->is_kernel)
-                ir_walk(ir_body(unit, unit->functions.items[index]), find_call, search);
+static void find_examples(Examples *examples) {
+    IrUnit *unit = examples->unit;
+    IrFunctions bound = examples->crosses_files ? bound_functions(unit) : (IrFunctions){0};
+    EACH(function, &unit->functions)
+        PUSH(unit->arena, &examples->pending, *function);
+    EACH(function, &bound)
+        PUSH(unit->arena, &examples->pending, *function);
+    for (size_t index = 0; index < examples->pending.count; index++) {
+        IrFunction *function = examples->pending.items[index];
+        if (function->is_kernel ||
+            !map_add(unit->arena, &examples->visited, &function, sizeof function))
+            continue;
+        const IrNode *body = ir_body(unit, function);
+        if (examples->crosses_files || !function->foreign)
+            ir_walk(body, find_care, examples);
     }
-    return search->found;
+}
+
+// A place that takes that care, or none. The other files of an extension count only for a function
+// that Python calls, since any other may have a careful caller that is not seen.
+static Location example_of(const Engine *engine, TorchCare care) {
+    static const char keys[2];
+    bool is_bound = is_bound_function(engine, engine->entry);
+    Examples *examples = unit_attachment(engine, &keys[is_bound], sizeof *examples);
+    if (!examples->unit) {
+        *examples = (Examples){engine->unit, is_bound, .pending = {0}};
+        find_examples(examples);
+    }
+    return examples->places[care];
+}
+
+// Another file's own check does not see that its caller here takes care, or that the twin rule
+// applies.
+static void withdraw(Check *check, Site site, Location location) {
+    if (site.function && site.function->foreign)
+        report(check, location, "a caller takes care of it")->standing = STANDING_WITHDRAWS;
 }
 
 // The device
@@ -83,14 +116,16 @@ static bool is_index_tested(const Engine *engine, Term index) {
 
 // A copy finds its devices by its pointers, so only kernels count.
 void check_device_guard(Check *check, const Work *work, bool is_minded) {
-    static const char key;
     const Engine *engine = check->engine;
     const Storage *storage = work->launch ? storage_used_by(engine, work, is_on_any_device) : NULL;
-    if (!storage || torch_has_chosen(engine, CHOSEN_DEVICE) || streams_sets_device(engine) ||
-        !takes_tensors(engine->entry) || is_index_tested(engine, storage->device_index))
+    if (!storage || !takes_tensors(engine->entry))
         return;
-    Location example = first_call(engine, &key, chooses_device);
-    if ((example.file != NULL) != is_minded)
+    bool is_chosen = torch_has_chosen(engine, CHOSEN_DEVICE) || streams_sets_device(engine) ||
+                     is_index_tested(engine, storage->device_index);
+    Location example = is_chosen ? (Location){0} : example_of(engine, CARE_DEVICE);
+    if (is_chosen || (example.file && !is_minded))
+        withdraw(check, work->site, work->site.location);
+    if (is_chosen || (example.file != NULL) != is_minded)
         return;
     Cause cause = CAUSE(DEVICE, engine->entry);
     Finding *finding =
@@ -98,7 +133,7 @@ void check_device_guard(Check *check, const Work *work, bool is_minded) {
                     "%s runs on the current device, and %s may be on another",
                     describe_work(engine, work), describe_tensor(engine, storage->region->name));
     explain(check, finding, cause);
-    add_note(check, finding, example, "this file chooses the device elsewhere, as here");
+    add_note(check, finding, example, "the code chooses the device elsewhere, as here");
     note_callers(check, finding, work->site);
     add_help(check, finding,
              "declare 'const c10::cuda::CUDAGuard guard(%s.device());' before taking the stream",
@@ -115,32 +150,32 @@ static bool is_written(const Access *access) {
 }
 
 // A caller in another file may have seen to it, above all for the outputs that it made. So for a
-// function that is not bound, only inputs count, and only if it minds another tensor itself.
+// function that is not bound, only inputs count, and only if it minds another parameter itself.
 static Location care_taken(const Engine *engine, const Access *access,
                            const Arrangement *arrangement) {
-    static const char key;
     if (arrangement->copied.file)
         return arrangement->copied;
     if (is_bound_function(engine, engine->entry))
-        return first_call(engine, &key, minds_contiguity);
-    CallSearch search = {.matches = minds_contiguity};
-    if (!is_written(access))
-        ir_walk(ir_body(engine->unit, engine->entry), find_call, &search);
-    return search.found;
+        return example_of(engine, CARE_CONTIGUITY);
+    return is_written(access) ? (Location){0} : torch_parameter_minded(engine);
 }
 
 void check_contiguity(Check *check, const Access *access, bool is_minded) {
     const Engine *engine = check->engine;
     const Storage *storage = access->launch ? tensor_storage(engine, access->target.region) : NULL;
     const Arrangement *arrangement = storage ? storage->arrangement : NULL;
-    if (!arrangement || arrangement->is_examined ||
-        !(arrangement->is_given || arrangement->doubt) ||
-        !(access->target.offset->depends & DEPENDS_FREE))
+    if (!arrangement || !(access->target.offset->depends & DEPENDS_FREE))
+        return;
+    if (arrangement->is_examined || term_is(arrangement->is_contiguous, 1))
+        withdraw(check, access->launch->site, storage->pointer);
+    if (arrangement->is_examined || !(arrangement->is_given || arrangement->doubt))
         return;
     Cause cause = CAUSE(LAYOUT, arrangement);
     if (has_reported_from(check, cause, storage->pointer))
         return;
     Location example = care_taken(engine, access, arrangement);
+    if (example.file && !is_minded)
+        withdraw(check, access->launch->site, storage->pointer);
     if ((example.file || arrangement->doubt) != is_minded)
         return;
     const char *name = describe_tensor(engine, storage->tensor_name);
@@ -161,4 +196,36 @@ void check_contiguity(Check *check, const Access *access, bool is_minded) {
                  ? "use the tensor that 'contiguous' returns"
                  : "test 'is_contiguous()' with TORCH_CHECK, or for an input use what "
                    "'contiguous()' returns");
+}
+
+// Both sides
+
+// The first access by one side, and the paths on which that side makes any.
+typedef struct {
+    Location location;
+    Term guard;
+} SideUse;
+
+void check_both_sides(Check *check, const Access *access) {
+    const Engine *engine = check->engine;
+    const Region *region = access->target.region;
+    const Storage *storage = tensor_storage(engine, region);
+    if (!storage || region->space != SPACE_UNKNOWN || storage->may_be_pinned ||
+        access->side == SIDE_EITHER || !access->is_only_target ||
+        state_range(engine, storage->device).high < 1)
+        return;
+    SideUse *uses = engine_attachment(engine, storage, 2 * sizeof(SideUse));
+    SideUse *own = &uses[access->side], *other = &uses[!access->side];
+    own->location = own->guard ? own->location : access->site.location;
+    own->guard =
+        term_or(engine->terms, own->guard ? own->guard : engine->zero, engine->state.guard);
+    if (!other->guard || state_decide(engine, other->guard) != ALWAYS)
+        return;
+    Finding *finding = report_from(check, CAUSE(SPACE, region), uses[SIDE_HOST].location,
+                                   "host code uses the memory of %s, which the device uses too",
+                                   describe_tensor(engine, region->name));
+    finding->severity = SEVERITY_WARNING;
+    explain(check, finding, CAUSE(SPACE, region));
+    add_note(check, finding, uses[SIDE_DEVICE].location, "the device uses it here");
+    add_help(check, finding, "%s", tensor_host_help);
 }

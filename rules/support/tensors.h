@@ -18,3 +18,7 @@ const char *describe_tensor(const Engine *engine, const char *name); // "'x'" or
 // says.
 void check_device_guard(Check *check, const Work *work, bool is_minded);
 void check_contiguity(Check *check, const Access *access, bool is_minded);
+
+// Reports a tensor on a device that is not known, whose memory both the host and a kernel use.
+void check_both_sides(Check *check, const Access *access);
+extern const char tensor_host_help[];

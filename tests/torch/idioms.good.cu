@@ -111,3 +111,26 @@ float fetched() {
 void add_into(at::Tensor out, const at::Tensor &in) {
     LAUNCH(bump, 256, out.data_ptr<float>(), in.contiguous().data_ptr<float>(), 256);
 }
+
+at::Tensor checked_by_aten(const at::Tensor &first, const at::Tensor &second) {
+    at::TensorArg argument{second, "second", 2};
+    at::checkAllContiguous("checked_by_aten", {argument});
+    auto out = first.contiguous().clone();
+    LAUNCH(bump, 256, out.data_ptr<float>(), second.data_ptr<float>(), 256);
+    return out;
+}
+
+// Packing a result says nothing about the parameters.
+at::Tensor packs_result(const at::Tensor &in) {
+    auto out = at::zeros({16, 16}, in.options());
+    LAUNCH(bump, 256, out.data_ptr<float>(), in.data_ptr<float>(), 256);
+    return out.t().contiguous();
+}
+
+void side_by_flag(at::Tensor values, bool uses_gpu) {
+    if (uses_gpu) {
+        LAUNCH(fill, 256, values.data_ptr<float>(), 256);
+    }
+    if (!uses_gpu)
+        values.data_ptr<float>()[0] = 1;
+}

@@ -25,3 +25,14 @@ __global__ void clear(at::PackedTensorAccessor32<float, 1> cells) {
 void clear_some(at::Tensor values) {
     LAUNCH(clear, 256, values.packed_accessor32<float, 1>());
 }
+
+float result_on_any_device(const at::Tensor &like) {
+    auto sum = at::zeros({1}, like.options());
+    LAUNCH(fill, 1, sum.data_ptr<float>(), 1);
+    return sum.item<float>();
+}
+
+void refill(const at::Tensor &like) {
+    auto steps = at::arange(256, like.options());
+    LAUNCH(fill, 256, steps.data_ptr<float>(), 256);
+}

@@ -5,6 +5,7 @@
 #include "models/streams/queueing.h"
 
 #define DEVICE_GUARDS "c10::*DeviceGuard c10::cuda::*CUDAGuard torch::stable::*::DeviceGuard"
+#define DEVICE_SETTERS "@(set_device|?(Maybe)@(Set|Exchange)Device)"
 #define STREAM_GUARDS "c10::*StreamGuard"
 
 // Each counts the guards that are alive, and the choices that are never taken back.
@@ -21,17 +22,46 @@ static void choose(const Use *use, TorchChoice choice, int64_t change) {
               term_offset(use->terms, count ? count : use->engine->zero, change));
 }
 
-bool chooses_device(const IrFunction *function) {
-    return function->is_library &&
-           (function->owner
-                ? function->role == ROLE_CONSTRUCTOR &&
-                      is_named(function->owner, DEVICE_GUARDS " " STREAM_GUARDS)
-                : text_among(function->name, "c10::cuda::set_device c10::cuda::SetDevice"));
+TorchCare torch_care_of(const IrFunction *library_function) {
+    const char *name = library_function->name;
+    if (library_function->role == ROLE_CONSTRUCTOR
+            ? is_named(library_function->owner, DEVICE_GUARDS " " STREAM_GUARDS)
+            : name_matches(name, "c10::cuda::" DEVICE_SETTERS))
+        return CARE_DEVICE;
+    return name_matches(name, "@(at|torch)::*[cC]ontiguous") ? CARE_CONTIGUITY : CARE_NONE;
 }
 
-bool minds_contiguity(const IrFunction *function) {
-    return function->is_library &&
-           name_matches(function->name, "@(at|torch)::*@(contiguous|Contiguous)");
+typedef struct {
+    Location parameter;
+    VECTOR(Arrangement *) arguments; // of the TensorArgs so far
+} Minded;
+
+static Minded *minded(const Engine *engine) {
+    static const char key;
+    return engine_attachment(engine, &key, sizeof(Minded));
+}
+
+Location torch_parameter_minded(const Engine *engine) {
+    return minded(engine)->parameter;
+}
+
+void note_minded(const Use *use, const Arrangement *arrangement) {
+    if (arrangement->is_given && !minded(use->engine)->parameter.file)
+        minded(use->engine)->parameter = use->call->site.location;
+}
+
+// ATen's checks take tensors that are wrapped and listed. A check of contiguity is taken to cover
+// all that have been wrapped.
+static void wrap_argument(const Use *use) {
+    if (is_member(use, "constructor") && is_tensor(operand(use, 1).type))
+        PUSH(use->engine->arena, &minded(use->engine)->arguments,
+             tensor_of(use, operand(use, 1))->arrangement);
+    give_opaque(use);
+}
+
+static void check_contiguous(const Use *use) {
+    EACH(arrangement, &minded(use->engine)->arguments)
+        (*arrangement)->is_examined = true;
 }
 
 // A stream's guard also makes the stream's device the current one.
@@ -72,16 +102,20 @@ const Model torch_context_models[] = {
     IN(DEVICE_GUARDS " " STREAM_GUARDS),
     {"*", guard, NULL},
     IN("c10::cuda"),
-    {"set_device SetDevice current_device setCurrentCUDAStream", set_for_good, NULL},
+    {DEVICE_SETTERS " current_device setCurrentCUDAStream", set_for_good, NULL},
     {"getCurrentCUDAStream", give_current_stream, NULL},
     IN("c10::cuda::CUDAStream"),
     {"conversion stream", give_handle, NULL},
     IN("c10::cuda c10::cuda::CUDAStream c10::Stream at::cuda::CUDAEvent c10::cuda::CUDAEvent "
        "c10::Event torch::cuda"),
     {"synchronize device_synchronize stream_synchronize query", synchronize, NULL},
-    IN("at::TensorArg c10::Scalar"),
+    IN("at::TensorArg"),
+    {"constructor", wrap_argument, NULL},
+    IN("at::TensorGeometryArg c10::Scalar"),
     {"*", give_opaque, NULL},
     IN("at"),
-    {"checkAllSame@(GPU|Type) checkSame@(GPU|Type)", give_opaque, NULL},
+    {"checkContiguous checkAllContiguous", check_contiguous, NULL},
+    {"check?(All)Same@(GPU|Type) checkScalarType?(s) checkDeviceType check?(All)Defined",
+     give_opaque, NULL},
     {0},
 };

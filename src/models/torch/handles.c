@@ -63,6 +63,8 @@ static Storage *storage_create(const Use *use, const Tensor *tensor, Region mode
     Storage *storage = NEW(engine->arena, Storage);
     storage->region = region_create(engine, model);
     storage->address = value_of(storage->region->base);
+    storage->may_be_pinned = term_is(tensor->options.is_pinned, 1);
+    storage->device = tensor->options.device;
     storage->device_index = tensor->options.device_index;
     storage->shape = tensor->shape;
     map_put_pointer(engine->arena, &known(engine)->storages, storage->region, storage);

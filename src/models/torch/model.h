@@ -91,5 +91,8 @@ Term dense_stride(const Use *use, Extents *shape, int axis); // the rank must be
 Term tensor_stride(const Use *use, const Tensor *tensor, Term axis);
 Arrangement *arrangement_create(const Use *use, bool is_contiguous);
 
+// context.c: the call tests or restores a tensor's contiguity.
+void note_minded(const Use *use, const Arrangement *arrangement);
+
 // operations.c: a function of PyTorch's that has no model of its own.
 void operate(const Use *use);

@@ -80,13 +80,17 @@ void operate(const Use *use) {
     }
     Options options = lose_operands(use);
     IrType *type = return_type(use);
-    if (is_tensor(type))
-        give_tensor(use, tensor_unknown(use, options, NULL));
-    else if (type->kind == TYPE_POINTER && is_tensor(type->element) &&
-             is_tensor(operand(use, 0).type) && !name_matches(use->member, "*_outf *grad"))
+    if (is_tensor(type)) {
+        options.is_pinned = is_member(use, "pin_memory") ? use->engine->one : options.is_pinned;
+        Tensor result = tensor_unknown(use, options, NULL);
+        result.options.is_pinned = term_constant(use->terms, NOT_SET);
+        give_tensor(use, result);
+    } else if (type->kind == TYPE_POINTER && is_tensor(type->element) &&
+               is_tensor(operand(use, 0).type) && !name_matches(use->member, "*_outf *grad")) {
         give_first(use);
-    else
+    } else {
         give_opaque(use);
+    }
 }
 
 // Factories
@@ -119,15 +123,16 @@ static void give_new(const Use *use, Extents *shape, Options options, const Tens
     give_tensor(use, tensor);
 }
 
-// `full` takes its type from its value, if none is stated.
+// Those that are given values take their type from them, if none is stated.
 static void make(const Use *use) {
     if (!is_plain(use, false))
         return;
     Options options = options_unset(use);
-    if (is_member(use, "full"))
+    if (!is_member(use, "empty zeros ones rand randn"))
         options.type = options_unknown(use).type;
-    give_new(use, shape_from(use, operand(use, 0)), options_with(use, options, 1), NULL,
-             REGION_ALLOCATION);
+    bool is_sized = is_member(use, "empty zeros ones rand randn full");
+    give_new(use, is_sized ? shape_from(use, operand(use, 0)) : shape_unknown(use, NULL),
+             options_with(use, options, 1), NULL, REGION_ALLOCATION);
 }
 
 static void make_alike(const Use *use) {
@@ -192,6 +197,7 @@ static void make_contiguous(const Use *use) {
     options.format = term_constant(use->terms, CONTIGUOUS_FORMAT);
     options.is_pinned = term_unknown(use->engine, (Range){0, 1}, NULL);
     arrangement->copied = use->call->site.location;
+    note_minded(use, arrangement);
     give_copy(use, options, arrangement->is_contiguous);
 }
 
@@ -262,6 +268,14 @@ static void alias(const Use *use) {
         give_tensor(use, *source(use));
 }
 
+// Code that has looked at the original's strides may know that they suit the view.
+static Arrangement *doubtful(const Use *use, const Arrangement *original, const char *doubt) {
+    Arrangement *arrangement = arrangement_create(use, false);
+    if (!original->is_examined || state_decide(use->engine, original->is_contiguous) == ALWAYS)
+        arrangement->doubt = original->doubt ? NULL : doubt;
+    return arrangement;
+}
+
 static void rearrange(const Use *use) {
     if (!is_plain(use, true))
         return;
@@ -269,26 +283,38 @@ static void rearrange(const Use *use) {
     Extents *shape = shape_unknown(use, NULL);
     shape->rank = view.shape->rank;
     shape->count = shape_count(use, view.shape);
-    Arrangement *arrangement = arrangement_create(use, false);
-    if (state_decide(use->engine, view.arrangement->is_contiguous) == ALWAYS)
-        arrangement->doubt = "its axes have been exchanged";
     view.shape = shape;
-    view.arrangement = arrangement;
+    view.arrangement = doubtful(use, view.arrangement, "its axes have been exchanged");
     give_tensor(use, view);
 }
 
-// Where a part begins is not followed.
+// Where a part begins is not followed. Rows of a contiguous tensor are contiguous.
 static void take_part(const Use *use) {
-    if (is_tensor(operand(use, 1).type)) {
+    if (operand(use, 1).type->kind != TYPE_INTEGER) {
         operate(use);
-    } else if (is_plain(use, true)) {
-        Tensor view = view_of(use);
-        view.shape = shape_unknown(use, NULL);
-        view.arrangement = arrangement_create(use, false);
-        view.offset = term_unknown(use->engine, (Range){0, INT64_MAX}, NULL);
-        term_lose_atoms(view.offset);
-        give_tensor(use, view);
+        return;
     }
+    if (!is_plain(use, true))
+        return;
+    Tensor view = view_of(use);
+    Term axis = is_member(use, "operator[]") ? use->engine->zero : integer_operand(use, 1);
+    bool is_rows =
+        term_is(axis, 0) && (!is_member(use, "slice") || term_is(integer_operand(use, 4), 1));
+    view.shape = shape_unknown(use, NULL);
+    view.arrangement =
+        axis->range.low > 0
+            ? doubtful(use, view.arrangement, "it is a part of each row")
+            : arrangement_create(
+                  use,
+                  is_rows && state_decide(use->engine, view.arrangement->is_contiguous) == ALWAYS);
+    view.offset = term_unknown(use->engine, (Range){0, INT64_MAX}, NULL);
+    term_lose_atoms(view.offset);
+    give_tensor(use, view);
+}
+
+static void test_pinned(const Use *use) {
+    source(use)->storage->may_be_pinned = true;
+    give_opaque(use);
 }
 
 static void duplicate(const Use *use) {
@@ -298,7 +324,7 @@ static void duplicate(const Use *use) {
 
 const Model tensor_operation_models[] = {
     IN(TENSORS " " TENSOR_FUNCTIONS),
-    {"empty zeros ones full rand randn", make, NULL},
+    {"empty zeros ones full rand randn arange linspace eye randint randperm tensor", make, NULL},
     {"@(empty|zeros|ones|full|rand|randn)_like new_@(empty|zeros|ones|full)", make_alike, NULL},
     {"from_blob", wrap_memory, NULL},
     {"resize_", resize, NULL},
@@ -310,6 +336,7 @@ const Model tensor_operation_models[] = {
     {"detach alias", alias, NULL},
     {"t transpose permute", rearrange, NULL},
     {"narrow slice select operator[]", take_part, NULL},
+    {"is_pinned", test_pinned, NULL},
     {"is_* has_* requires_grad layout storage_offset record_stream toString", give_opaque, NULL},
     {"*", operate, NULL},
     {0},

@@ -68,12 +68,15 @@ static void describe_size(const Use *use, const Tensor *tensor, Term width, Regi
 // A CPU tensor that the code is given may be pinned, and a CUDA one may lie in managed memory. So
 // the first has no space, and the second one that is only likely.
 static void describe_space(const Use *use, const Tensor *tensor, Region *region) {
-    if (tensor->storage->owners)
+    Storage *storage = tensor->storage;
+    if (storage->owners)
         return;
     Space space =
         is_surely(use, tensor->options.device, DEVICE_CUDA) ? SPACE_DEVICE : SPACE_UNKNOWN;
-    region->space = !tensor->storage->has_pointer || region->space == space ? space : SPACE_UNKNOWN;
-    region->site = region->evidence = use->call->site;
+    if (!storage->has_pointer)
+        region->site = region->evidence = use->call->site;
+    if (space != storage->space)
+        region->space = storage->space = storage->has_pointer ? SPACE_UNKNOWN : space;
 }
 
 // `element` is void for a pointer of no type.

@@ -257,6 +257,8 @@ static void give_count(const Use *use) {
 static void examine(const Use *use) {
     const Tensor *tensor = self(use);
     tensor->arrangement->is_examined = true;
+    if (is_member(use, "is_contiguous"))
+        note_minded(use, tensor->arrangement);
     if (is_member(use, "stride"))
         give_term(use, tensor_stride(use, tensor, integer_operand(use, 1)));
     else if (is_member(use, "is_contiguous") &&
@@ -279,7 +281,7 @@ const Model tensor_shape_models[] = {
     {"size", give_size, NULL},
     {"dim ndimension", give_rank, NULL},
     {"numel nbytes", give_count, NULL},
-    {"stride strides is_contiguous is_non_overlapping_and_dense suggest_memory_format", examine,
-     NULL},
+    {"?(sym_)stride?(s) *is_contiguous* is_non_overlapping_and_dense suggest_memory_format",
+     examine, NULL},
     {0},
 };

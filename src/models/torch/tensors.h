@@ -16,7 +16,8 @@ typedef struct Arrangement {
 // The memory behind a tensor and its views.
 typedef struct Storage {
     const Region *region; // NULL if the user owns the memory
-    Term device_index;
+    Term device, device_index;
+    bool may_be_pinned; // the code pins it, or asks whether it is
     bool
         may_be_original; // `contiguous` or `to` made it, and may have returned its argument instead
     // The latest raw pointer into it
@@ -29,6 +30,7 @@ typedef struct Storage {
     const Region *owners; // holds the number of handles; NULL if unseen code has some
     struct Extents *shape;
     Term count, width; // of its elements
+    Space space;       // as it was known when pointers were taken
     bool has_pointer;
 } Storage;
 
@@ -62,7 +64,15 @@ bool torch_has_chosen(const Engine *engine, TorchChoice choice);
 IrFunctions bound_functions(IrUnit *unit);
 bool is_bound_function(const Engine *engine, const IrFunction *function);
 
-// Whether a library function guards or sets the device; and whether it tests or restores
-// contiguity.
-bool chooses_device(const IrFunction *function);
-bool minds_contiguity(const IrFunction *function);
+typedef enum {
+    CARE_NONE,
+    CARE_DEVICE,     // it guards or sets the device
+    CARE_CONTIGUITY, // it tests or restores that
+    CARE_COUNT,
+} TorchCare;
+
+TorchCare torch_care_of(const IrFunction *library_function);
+
+// Where the entry point has first tested or restored the contiguity of one of its parameters, or
+// none.
+Location torch_parameter_minded(const Engine *engine);
