@@ -216,10 +216,37 @@ static const char *const order_matters[] = {
     "#if 0 / 1 + 1\n#define CHOICE 1\n#endif\n#include <library.h>\n" ASSERTS_VALUE,
     "#ifdef LIBRARY_WAS_READ\n#define SEEN 1\n#else\n#define SEEN 0\n#endif\n"
     "#include <library.h>\nstatic_assert(!SEEN);\n",
+    "#if 1 / 2\n#define CHOICE 1\n#endif\n#include <library.h>\nstatic_assert(value == 2);\n",
+    "#define CHOICE 1\n#if 0 / 1 + 1\n#undef CHOICE\n#endif\n#include <library.h>\n"
+    "static_assert(value == 2);\n",
     "#if 1 / 2\n#include <library.h>\n#endif\nconstexpr int value = 1;\n",
     "namespace inner {\n#include <library.h>\n}\nstatic_assert(inner::value == 2);\n",
     "#define OPEN namespace inner {\nOPEN\n#include <library.h>\n}\nstatic_assert(inner::value);\n",
 };
+
+START_TEST(a_header_that_a_macro_configures_is_precompiled_with_it) {
+    Scratch scratch =
+        create_project("#define ONE 1\n#ifndef CHOICE\n#define CHOICE ONE\n#define MINE\n#endif\n"
+                       "#include <library.h>\n" ASSERTS_VALUE FAILS_IF("!defined MINE"));
+    scratch_write(&scratch, "library/library.h", configurable);
+    assert_holds(&scratch);
+    ck_assert_uint_eq(cache_files(&scratch, ".pch").count, 3);
+    scratch_write(&scratch, "src/a.cpp", "#define CHOICE 3\n#include <library.h>\n" ASSERTS_VALUE);
+    assert_fails(&scratch);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_header_may_change_the_macro_that_configures_it) {
+    Scratch scratch =
+        create_project("#define CHOICE 1\n#include <library.h>\n" FAILS_IF("CHOICE == 1"));
+    scratch_write(&scratch, "library/library.h",
+                  _i ? "#pragma once\n#undef CHOICE\n"
+                     : "#pragma once\n#undef CHOICE\n#define CHOICE 2\n");
+    assert_holds(&scratch);
+    scratch_destroy(&scratch);
+}
+END_TEST
 
 START_TEST(a_header_is_not_moved_past_what_affects_it) {
     Scratch scratch = create_project("#include <library.h>\n");
@@ -519,6 +546,8 @@ void add_tests(TCase *tests) {
                         COUNT_OF(own_orders));
     tcase_add_test(tests, a_new_header_hides_one_that_a_precompiled_own_header_includes);
     tcase_add_test(tests, findings_in_a_precompiled_own_header_are_the_same);
+    tcase_add_test(tests, a_header_that_a_macro_configures_is_precompiled_with_it);
+    tcase_add_loop_test(tests, a_header_may_change_the_macro_that_configures_it, 0, 2);
     tcase_add_loop_test(tests, a_truncated_entry_is_a_miss, 0, COUNT_OF(entry_kinds));
     tcase_add_test(tests, two_runs_at_once_build_each_header_once);
     tcase_add_test(tests, a_cache_that_cannot_be_written_is_only_slow);

@@ -23,13 +23,6 @@ static void add_if(const Parser *parser, Strings *arguments, bool wanted, const 
     add_words(parser, arguments, wanted ? words : "");
 }
 
-static bool is_listed(const Strings *folders, const char *folder) {
-    EACH(listed, folders)
-        if (text_equal(*listed, folder))
-            return true;
-    return false;
-}
-
 // Naming one of the compiler's own folders would move it, and break #include_next.
 static void add_folder(const Parser *parser, Strings *folders, const char *folder) {
     const char *real = path_resolve(parser->arena, "/", folder);

@@ -6,7 +6,10 @@
 
 #include <string.h>
 
-#define CORES "ATen/Context.h ATen/ATen.h torch/all.h torch/extension.h"
+// Of two headers, the one whose last core is earlier in this list gets the lower layers.
+#define CORES                                                                                      \
+    "torch/extension.h torch/all.h ATen/ATen.h ATen/Context.h cub/cub.cuh thrust/device_vector.h " \
+    "cooperative_groups.h"
 
 // These include what they need, in any order.
 #define SELF_CONTAINED "ATen/* c10/* torch/* pybind11/*"
@@ -46,12 +49,20 @@ static const char *next_toward_core(const Parser *parser, const char *name) {
     return NULL;
 }
 
-Strings cores_of(const Parser *parser, const char *name) {
+Strings cores_of(const Parser *parser, const char *name, const Strings *held) {
     const char *next = next_toward_core(parser, name);
-    Strings cores = next ? cores_of(parser, next) : (Strings){0};
-    if (text_among(name, CORES))
+    Strings cores = next ? cores_of(parser, next, held) : (Strings){0};
+    if (text_among(name, CORES) && !is_listed(held, name))
         PUSH(parser->arena, &cores, name);
     return cores;
+}
+
+bool cores_come_first(const Strings *first, const Strings *second) {
+    if (!first->count || !second->count)
+        return first->count;
+    const char *order = CORES;
+    return strstr(order, first->items[first->count - 1]) <
+           strstr(order, second->items[second->count - 1]);
 }
 
 bool cores_may_precede(const Parser *parser, const char *name) {

@@ -5,8 +5,11 @@
 #include "cuda/parse/parser.h"
 
 // The cores that `#include <name>` brings in, each before those that include it. The last may be
-// the header itself.
-Strings cores_of(const Parser *parser, const char *name);
+// the header itself. Those among `held` are left out.
+Strings cores_of(const Parser *parser, const char *name, const Strings *held);
+
+// Whether the first list is to be precompiled below the second. Any list comes before an empty one.
+bool cores_come_first(const Strings *first, const Strings *second);
 
 // Whether a core means the same before this header as after it.
 bool cores_may_precede(const Parser *parser, const char *name);

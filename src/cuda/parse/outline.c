@@ -24,6 +24,7 @@ typedef struct {
     Outline outline;
     Map macros; // each name -> its replacement
     Map visited;
+    Map undefined; // the names that any #undef has, in any branch
     int braces, nesting;
     bool has_code;
 } Guess;
@@ -37,7 +38,7 @@ typedef struct {
 static void follow(Guess *guess, const Source *source);
 
 static void add_step(Guess *guess, StepKind kind, const char *name) {
-    PUSH(guess->parser->arena, &guess->outline, {kind, name});
+    PUSH(guess->parser->arena, &guess->outline, {.kind = kind, .name = name});
 }
 
 static void note_code(Guess *guess, bool is_there) {
@@ -143,8 +144,11 @@ static void obey(Guess *guess, const Source *source, const Directive *directive)
     bool defines = token_is(directive->name, "define");
     if (defines || token_is(directive->name, "undef")) {
         Token name = set_macro(guess, rest, defines);
-        add_step(guess, name.text[name.length] == '(' ? STEP_FUNCTION_MACRO_SET : STEP_MACRO_SET,
-                 token_text(guess->parser->arena, name));
+        Arena *arena = guess->parser->arena;
+        PUSH(arena, &guess->outline,
+             {name.text[name.length] == '(' ? STEP_FUNCTION_MACRO_SET : STEP_MACRO_SET,
+              token_text(arena, name), (unsigned)(name.text - source->text.data),
+              lexer_rest_of_directive(arena, rest)});
     } else if (token_is(directive->name, "include")) {
         const char *header = lexer_header_name(guess->parser->arena, &rest);
         note_code(guess, !header);
@@ -166,6 +170,10 @@ static void follow(Guess *guess, const Source *source) {
     Conditions conditions = {0};
     EACH(directive, &source->directives) {
         note_code(guess, directive->follows_code);
+        Lexer rest = directive->rest;
+        if (token_is(directive->name, "undef"))
+            map_add_string(guess->parser->arena, &guess->undefined,
+                           token_text(guess->parser->arena, lexer_next(&rest)));
         if (!conditions.skipped)
             guess->braces += directive->new_depth;
         if (!branch(guess, &conditions, directive) && !conditions.skipped)
@@ -195,6 +203,10 @@ Outline outline_guess(Parser *parser, Pass pass) {
     EACH(name, &job->build.forced_includes)
         include(&guess, job->path, arena_format(parser->arena, "\"%s", *name));
     follow(&guess, source_read(parser, job->path));
+    // The real preprocessor keeps no record of an #undef, so a guess at one cannot be checked.
+    EACH(step, &guess.outline)
+        if (step->definition && map_get_string(&guess.undefined, step->name))
+            step->definition = NULL;
     return guess.outline;
 }
 
@@ -223,7 +235,8 @@ static StepKind step_kind(CXCursor cursor) {
 }
 
 static void observe_step(Observation *observation, Step step) {
-    if (!map_add_string(observation->arena, &observation->seen[step.kind], step.name))
+    if (!map_add_string(observation->arena, &observation->seen[step.kind], step.name) &&
+        !step.offset)
         return;
     if (observation->has_guess && step.kind == STEP_LIBRARY_HEADER) {
         const Step *header = map_get_string(&observation->awaited, step.name);
@@ -245,9 +258,12 @@ static enum CXChildVisitResult observe(CXCursor cursor, CXCursor parent, CXClien
     // The preprocessor's records come before any declaration.
     if (is_complete(observation) || !clang_isPreprocessing(cursor.kind))
         return CXChildVisit_Break;
-    if (cursor.kind == CXCursor_InclusionDirective || is_in_user_file(cursor))
-        observe_step(observation,
-                     (Step){step_kind(cursor), cursor_name(observation->arena, cursor)});
+    if (cursor.kind != CXCursor_InclusionDirective && !is_in_user_file(cursor))
+        return CXChildVisit_Continue;
+    Step step = {.kind = step_kind(cursor), .name = cursor_name(observation->arena, cursor)};
+    if (cursor.kind == CXCursor_MacroDefinition)
+        clang_getFileLocation(clang_getCursorLocation(cursor), NULL, NULL, NULL, &step.offset);
+    observe_step(observation, step);
     return CXChildVisit_Continue;
 }
 

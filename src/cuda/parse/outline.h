@@ -19,6 +19,8 @@ typedef enum {
 typedef struct {
     StepKind kind;
     const char *name;
+    unsigned offset;        // of a defined macro's name, in its file
+    const char *definition; // in a guess: its text from the name on; NULL if anything undefines it
 } Step;
 
 // A directive, other than a conditional one, that is not in a branch that is left out.

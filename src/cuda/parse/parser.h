@@ -27,3 +27,10 @@ typedef struct {
     const char *refusal;    // why libclang must not be given the file, or NULL
     double precompile_seconds;
 } Parser;
+
+static inline bool is_listed(const Strings *names, const char *name) {
+    EACH(listed, names)
+        if (text_equal(*listed, name))
+            return true;
+    return false;
+}

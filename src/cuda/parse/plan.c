@@ -1,9 +1,7 @@
 // Stacks layers for as many of a file's headers as can safely be parsed ahead of it.
 #include "cuda/parse/plan.h"
 
-#include "base/scan.h"
 #include "base/text.h"
-#include "cuda/parse/arguments.h"
 #include "cuda/parse/cores.h"
 
 #include <stdlib.h>
@@ -26,30 +24,34 @@ static bool first_defines(const Layer *layer, const char *name) {
 
 // Whether the step must not come before the layer's headers: it sets a macro that they would not
 // see, or uses one of theirs too soon.
-static bool interferes(const Layer *layer, const Step *step) {
-    switch (step->kind) {
-    case STEP_MACRO_SET:
-        return vocabulary_has(&layer->vocabulary, NAME_MENTIONED, step->name);
-    case STEP_FUNCTION_MACRO_SET:
-        return vocabulary_has(&layer->vocabulary, NAME_CALLED, step->name);
-    case STEP_MACRO_USED:
-        return first_defines(layer, step->name);
-    default:
+static bool interferes(const Hoist *hoist, const Step *step) {
+    const Vocabulary *vocabulary = &hoist->layer->vocabulary;
+    if (step->kind == STEP_MACRO_USED)
+        return first_defines(hoist->layer, step->name) &&
+               !macros_restore(&hoist->given, step->name);
+    if (step->kind != STEP_MACRO_SET && step->kind != STEP_FUNCTION_MACRO_SET)
         return false;
-    }
+    NameKind kind = step->kind == STEP_MACRO_SET ? NAME_MENTIONED : NAME_CALLED;
+    return vocabulary_has(vocabulary, kind, step->name) ||
+           map_get_string(&hoist->given.words, step->name);
 }
 
-// The first step that makes moving the hoist's headers unsafe; or the end, if one never comes.
+// The first step that makes moving the hoist's headers unsafe; or the end, if one never comes. The
+// macros that it was given must all come before its first header.
 static size_t find_conflict(Arena *arena, const Hoist *hoist, const Outline *outline) {
     Map awaited = {0};
     EACH(name, &hoist->headers)
         map_put_string(arena, &awaited, *name, *name);
-    size_t left = hoist->headers.count;
+    size_t left = hoist->headers.count, given = 0;
     for (size_t index = 0; index < outline->count && left; index++) {
         const Step *step = &outline->items[index];
-        if (interferes(hoist->layer, step))
+        if (step->offset && macros_are_given(&hoist->given, step))
+            given++;
+        else if (interferes(hoist, step))
             return index;
         if (step->kind < STEP_MACRO_SET && map_get_string(&awaited, step->name)) {
+            if (given != hoist->given.steps.count)
+                return index;
             map_put_string(arena, &awaited, step->name, NULL);
             left--;
         }
@@ -103,31 +105,6 @@ static Strings headers_before(Arena *arena, const Plan *plan, const Outline *out
     return names;
 }
 
-// The job's directives for those of its macros that the layer mentions, or that such a macro's
-// replacement does. `wanted` keeps their names from one call to the next.
-static const char *macros_mentioned(const Parser *parser, const Layer *layer, Map *wanted) {
-    Arena *arena = parser->arena;
-    for (;;) {
-        size_t known = wanted->count;
-        Builder text = {0};
-        Lexer lexer = lexer_over(arguments_own_macros(parser));
-        for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
-            if (token.kind != TOKEN_DIRECTIVE || token_is(lexer_next(&lexer), "pragma"))
-                continue;
-            const char *name = token_text(arena, lexer_next(&lexer));
-            if (!map_get_string(wanted, name) &&
-                !vocabulary_has(&layer->vocabulary, NAME_MENTIONED, name))
-                continue;
-            map_add_string(arena, wanted, name);
-            while (lexer.in_directive)
-                map_add_string(arena, wanted, token_text(arena, lexer_next(&lexer)));
-            builder_format(arena, &text, "%.*s\n", (int)(lexer.at - token.text), token.text);
-        }
-        if (wanted->count == known)
-            return builder_text(&text);
-    }
-}
-
 // A project's own header may hide one that the layer read.
 static const Layer *adopt(const LayerMaker *maker, const Layer *layer) {
     Parser *parser = maker->parser;
@@ -142,23 +119,31 @@ static const Layer *adopt(const LayerMaker *maker, const Layer *layer) {
     return layer;
 }
 
-// Built with only those of the job's own macros that the headers turn out to mention, to be shared.
-static const Layer *layer_for(const LayerMaker *maker, const Layer *parent, const Strings *names) {
-    Arena *arena = maker->parser->arena;
+// How many steps come before the first of the headers, or before any library's if that is NULL.
+static size_t steps_before(const Outline *outline, const Strings *headers) {
+    EACH(step, outline)
+        if (headers ? step->kind < STEP_MACRO_SET && is_listed(headers, step->name)
+                    : step->kind == STEP_LIBRARY_HEADER)
+            return (size_t)(step - outline->items);
+    return 0;
+}
+
+// Sets the hoist's layer, and its macros from the first `count` steps. Only a layer built without
+// them tells which they are.
+static void find_layer(const LayerMaker *maker, const Layer *parent, const Strings *names,
+                       const Outline *outline, size_t count, Hoist *hoist) {
     Builder includes = {0};
     EACH(name, names)
-        builder_format(arena, &includes, "#include <%s>\n", *name);
-    const Layer *layer = layer_get(maker, parent, builder_text(&includes), NULL);
-    Map wanted = {0};
-    for (const char *given = "", *macros; layer; given = macros) {
-        macros = macros_mentioned(maker->parser, layer, &wanted);
-        if (text_equal(macros, given))
-            break;
-        layer = layer_get(
-            maker, parent,
-            arena_format(arena, "#pragma clang system_header\n%s%s", macros, includes.items), NULL);
+        builder_format(maker->parser->arena, &includes, "#include <%s>\n", *name);
+    hoist->given = (GivenMacros){0};
+    for (const char *text = includes.items, *last = NULL; !text_equal(text, last);) {
+        hoist->layer = layer_get(maker, parent, text, NULL);
+        if (!hoist->layer)
+            return;
+        last = text;
+        text = macros_give(maker->parser, &hoist->given, &hoist->layer->vocabulary, outline, count,
+                           includes.items);
     }
-    return layer;
 }
 
 static bool stack(const LayerMaker *maker, Plan *plan, Hoist hoist, const Strings *held) {
@@ -171,16 +156,16 @@ static bool stack(const LayerMaker *maker, Plan *plan, Hoist hoist, const String
     return true;
 }
 
-// Adds a layer for each core of the header that has the most.
-static void add_cores(const LayerMaker *maker, Plan *plan, const Outline *outline) {
+// Adds a layer for each core of one header. False if none is left, or if one cannot be added.
+static bool add_cores(const LayerMaker *maker, Plan *plan, const Outline *outline) {
     Parser *parser = maker->parser;
     Strings cores = {0};
     Hoist hoist = {0};
     EACH(step, outline) {
         if (step->kind != STEP_LIBRARY_HEADER)
             continue;
-        Strings own = cores_of(parser, step->name);
-        if (own.count > cores.count) {
+        Strings own = cores_of(parser, step->name, &plan->held);
+        if (cores_come_first(&own, &cores)) {
             cores = own;
             hoist.headers = (Strings){(const char **)&step->name, 1, 1};
         }
@@ -188,11 +173,12 @@ static void add_cores(const LayerMaker *maker, Plan *plan, const Outline *outlin
             break;
     }
     EACH(core, &cores) {
-        hoist.layer = layer_for(maker, plan->top, &STRINGS(*core));
+        find_layer(maker, plan->top, &STRINGS(*core), outline, steps_before(outline, NULL), &hoist);
         if (!hoist.layer || find_conflict(parser->arena, &hoist, outline) != NO_CONFLICT ||
             !stack(maker, plan, hoist, &STRINGS(*core)))
-            return;
+            return false;
     }
+    return cores.count;
 }
 
 // Adds a layer with as many headers of a kind as come before any conflict. False if none do.
@@ -205,7 +191,10 @@ static bool add_hoist(const LayerMaker *maker, Plan *plan, const Outline *outlin
         if (kind == STEP_LIBRARY_HEADER && plan->hoists.count < SINGLE_LAYERS &&
             hoist.headers.count)
             hoist.headers.count = 1;
-        hoist.layer = hoist.headers.count ? layer_for(maker, plan->top, &hoist.headers) : NULL;
+        if (!hoist.headers.count)
+            return false;
+        find_layer(maker, plan->top, &hoist.headers, outline, steps_before(outline, &hoist.headers),
+                   &hoist);
         if (!hoist.layer)
             return false;
     }
@@ -216,8 +205,8 @@ Plan plan_make(const LayerMaker *maker, const Outline *outline) {
     const Layer *prelude =
         adopt(maker, layer_get(maker, NULL, "#include \"" PRELUDE_PATH "\"\n", NULL));
     Plan plan = {.prelude = prelude, .top = prelude};
-    if (prelude)
-        add_cores(maker, &plan, outline);
+    while (prelude && add_cores(maker, &plan, outline))
+        continue;
     for (StepKind kind = STEP_LIBRARY_HEADER; prelude && kind <= STEP_STANDARD_HEADER;)
         kind += !add_hoist(maker, &plan, outline, kind);
     return plan;

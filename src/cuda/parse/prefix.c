@@ -7,6 +7,7 @@
 #include "cuda/parse/lead.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -18,7 +19,7 @@ enum {
     NOTE_HEADER = 'h',
     NOTE_TEXT = 't', // the digest of the headers
     NOTE_INDEX = 'i',
-    NOTE_STEP = '0', // plus its StepKind
+    NOTE_STEP = '0', // plus its StepKind; then its offset and name
 };
 
 static Digest digest_headers(Parser *parser, Digest digest, const Strings *paths) {
@@ -58,7 +59,8 @@ static bool describe(Parser *parser, CXTranslationUnit parsed, Strings *notes) {
     PUSH(arena, notes, text_note(parser, &headers));
     Outline steps = outline_record(arena, parsed);
     EACH(step, &steps)
-        PUSH(arena, notes, arena_format(arena, "%c%s", NOTE_STEP + step->kind, step->name));
+        PUSH(arena, notes,
+             arena_format(arena, "%c%u %s", NOTE_STEP + step->kind, step->offset, step->name));
     const char *index = searches_on ? NULL : declarations_index(arena, parsed);
     if (index)
         PUSH(arena, notes, arena_format(arena, "%c%s", NOTE_INDEX, index));
@@ -71,13 +73,6 @@ static bool is_current(Parser *parser, const Layer *layer) {
     const char *expected = text_note(parser, &headers);
     EACH(note, &layer->notes)
         if (text_equal(*note, expected))
-            return true;
-    return false;
-}
-
-static bool is_listed(const Strings *names, const char *name) {
-    EACH(listed, names)
-        if (text_equal(*listed, name))
             return true;
     return false;
 }
@@ -135,13 +130,17 @@ static void add_steps(Arena *arena, Prefix *prefix, const Lead *items) {
     EACH(note, &prefix->top->notes) {
         if (**note < NOTE_STEP || **note > NOTE_STEP + STEP_MACRO_USED)
             continue;
+        char *end_of_offset = NULL;
+        Step step = {.kind = (StepKind)(**note - NOTE_STEP),
+                     .offset = (unsigned)strtoul(*note + 1, &end_of_offset, 10)};
+        step.name = end_of_offset + 1;
         const LeadItem *header = next;
         while (header < end && header->kind != LEAD_OWN_HEADER)
             header++;
-        for (; header < end && next <= header && text_equal(header->name, *note + 1); next++)
+        for (; header < end && next <= header && text_equal(header->name, step.name); next++)
             if (next->kind == LEAD_SYSTEM_HEADER)
-                PUSH(arena, &prefix->steps, {STEP_LIBRARY_HEADER, next->name});
-        PUSH(arena, &prefix->steps, {(StepKind)(**note - NOTE_STEP), *note + 1});
+                PUSH(arena, &prefix->steps, {.kind = STEP_LIBRARY_HEADER, .name = next->name});
+        PUSH(arena, &prefix->steps, step);
     }
 }
 
