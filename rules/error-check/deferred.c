@@ -50,6 +50,7 @@ void lift_doubts(Check *check) {
             deferred->outstanding.items[kept++] = *outstanding;
     }
     deferred->outstanding.count = kept;
+    deferred->doubted = 0;
 }
 
 static bool is_foreign(const Doubt *doubt) {
@@ -80,14 +81,26 @@ static bool looks_like_checker(const IrFunction *function) {
     return !function->is_noreturn && result <= TYPE_INTEGER;
 }
 
-bool may_check_last_error(const Engine *engine, const Call *call) {
+static bool may_check_last_error(const Engine *engine, const Call *call) {
     if (engine->launch)
         return false;
     // Projects keep their checker in another file, and it takes at most a message, a file name and
     // a line. A function that takes anything else has other work to do.
     if (call->is_unresolved)
-        return ir_body(engine->unit, call->function) ||
+        return (!call->function->foreign && ir_body(engine->unit, call->function)) ||
                (looks_like_checker(call->function) && heuristic(engine, "unseen-checker"));
     return api_has(engine, call->function, VERB_LAST_ERROR) &&
            status_use(engine, call->site.function, call->node) == STATUS_USED;
+}
+
+void lift_doubts_after(Check *check, const Call *call) {
+    Deferred *deferred = check->state;
+    bool is_unfollowed = call->is_unresolved && !check->engine->launch;
+    if (may_check_last_error(check->engine, call))
+        lift_doubts(check);
+    else if (is_unfollowed && call->function->foreign)
+        for (; deferred->doubted < deferred->outstanding.count; deferred->doubted++) {
+            Doubt *doubt = deferred->outstanding.items[deferred->doubted].doubt;
+            doubt->may_be_checked = is_foreign(doubt);
+        }
 }

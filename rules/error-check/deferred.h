@@ -13,7 +13,8 @@ typedef struct {
     bool is_unread;             // its status is in a variable
     bool is_overwritten;        // it is unread in all but the last iteration of a loop
     bool is_checked;
-    bool is_outermost; // `main` or Python leads to it, so no caller is left to check
+    bool may_be_checked; // it is in another file, and a call that was not followed came after it
+    bool is_outermost;   // `main` or Python leads to it, so no caller is left to check
 } Doubt;
 
 typedef VECTOR(Doubt *) Doubts;
@@ -21,6 +22,7 @@ typedef VECTOR(Doubt *) Doubts;
 // A rule's state.
 typedef struct {
     VECTOR(struct Outstanding) outstanding;
+    size_t doubted; // how many of them an unfollowed call into another file has come after
 } Deferred;
 
 // Adds a doubt about the node that is being executed. With `can_wait`, a later check may lift it.
@@ -29,8 +31,8 @@ void defer_doubt(Check *check, Doubt doubt, bool can_wait);
 // Lifts the outstanding doubts on the current path.
 void lift_doubts(Check *check);
 
-// Whether a call that has returned reads the last error, or is unseen code that might.
-bool may_check_last_error(const Engine *engine, const Call *call);
+// Lifts them if a call that has returned reads the last error, or is unseen code that might.
+void lift_doubts_after(Check *check, const Call *call);
 
 // Every doubt of the rule in the unit, in the order first met.
 const Doubts *doubts_of(Check *check);

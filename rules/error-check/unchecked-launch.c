@@ -22,8 +22,7 @@ static void on_launch(Check *check, const Launch *launch) {
 }
 
 static void on_return(Check *check, const Call *call) {
-    if (may_check_last_error(check->engine, call))
-        lift_doubts(check);
+    lift_doubts_after(check, call);
 }
 
 // The check goes on a line of its own, indented and ended like the launch's.
@@ -44,7 +43,7 @@ static void offer_fix(Check *check, Finding *finding, const Doubt *doubt) {
 static void on_unit(Check *check) {
     EACH(entry, doubts_of(check)) {
         const Doubt *doubt = *entry;
-        if (doubt->is_checked)
+        if (doubt->is_checked || doubt->may_be_checked)
             continue;
         const char *name = doubt->callee ? doubt->callee->name : "a kernel";
         Finding *finding =

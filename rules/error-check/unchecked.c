@@ -31,9 +31,9 @@ static bool is_release(const Engine *engine, const IrFunction *function) {
 void watch_status(Check *check, const Call *call, bool releases) {
     const Engine *engine = check->engine;
     // A bare cudaGetLastError() is how a program says that it forgives what came before.
-    if (may_check_last_error(engine, call) ||
-        (api_has(engine, call->function, VERB_LAST_ERROR) && heuristic(engine, "cleared-error")))
+    if (api_has(engine, call->function, VERB_LAST_ERROR) && heuristic(engine, "cleared-error"))
         lift_doubts(check);
+    lift_doubts_after(check, call);
     if (!returns_status(call->node))
         return;
     StatusUse use = status_use(engine, call->site.function, call->node);

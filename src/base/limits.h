@@ -39,8 +39,12 @@ enum {
 // leave out loses only what a caller would have told about it. They keep the cost of a file from
 // growing with the program.
 enum {
-    LINKED_STEPS = 600000,      // for an entry point, with the kernels that the code launches
-    ALL_LINKED_STEPS = 1500000, // for all the entry points of a file
+    MAIN_LINKED_STEPS = 600000,     // for `main`, with the kernels that the code launches
+    LINKED_STEPS = 40000,           // for another entry point, which knows less of its arguments
+    ALL_LINKED_STEPS = 100000,      // for all of those in a file: about the time of a parse
+    LINKED_REHEARSAL_STEPS = 12000, // for one function that sets a member
+    ALL_LINKED_REHEARSAL_STEPS = 60000,
+    FEWEST_LINKED_STEPS = 1000, // past a file's total: enough for a checker or an allocator
     MAX_LINKED_DEPTH = 8,       // calls from one file to another
 };
 

@@ -14,7 +14,7 @@ typedef struct Analysis {
     Map entered, notable; // the functions that have run, and those that did something with CUDA
     IrFunctions
         skipped; // callbacks, and calls past a budget: entry points unless entered elsewhere
-    int64_t linked_steps; // spent in host code of other files
+    int64_t linked_steps, linked_rehearsal_steps; // spent in other files, but not from `main`
 } Analysis;
 
 typedef struct World {

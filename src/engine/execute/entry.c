@@ -81,8 +81,9 @@ void engine_rehearse(const Engine *engine, IrFunction *function, const Rule *obs
                      .analysis = {.models = real->models, .checks = checks, .rehearses = real}};
     Engine *own = engine_create(&driver, function);
     checks[0].state = state;
-    own->run->steps_left = REHEARSAL_STEPS;
+    int64_t steps = own->run->steps_left = rehearsal_allowance(real, function);
     call_from_outside(own, function);
+    real->linked_rehearsal_steps += function->foreign ? steps - own->run->steps_left : 0;
     PUBLISH(own, on_finish);
     arena_destroy(own->arena);
 }

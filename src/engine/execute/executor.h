@@ -65,6 +65,7 @@ typedef struct {
     int64_t allowance; // what the other file's code was given of each
 } Excursion;
 
+int64_t rehearsal_allowance(const Analysis *analysis, const IrFunction *function); // in steps
 bool may_follow_abroad(const Engine *engine); // whether host code of another file may be entered
 Excursion excursion_begin(Engine *engine, const IrFunction *function); // around every body
 void excursion_end(Engine *engine, Excursion excursion);

@@ -3,10 +3,24 @@
 // not grow with the program. Device code is part of its kernel, wherever it is written.
 #include "engine/execute/executor.h"
 
+// What is left of a file's steps, within what one run may have and what it always gets.
+static int64_t share_of(int64_t left, int64_t most) {
+    return left > most ? most : left < FEWEST_LINKED_STEPS ? FEWEST_LINKED_STEPS : left;
+}
+
 static int64_t allowance(const Engine *engine) {
-    int64_t of_entry = LINKED_STEPS - engine->world->linked_steps;
-    int64_t of_unit = ALL_LINKED_STEPS - engine->world->analysis->linked_steps;
-    return of_entry < of_unit ? of_entry : of_unit;
+    int64_t spent = engine->world->linked_steps;
+    if (engine->entry->is_main)
+        return MAIN_LINKED_STEPS - spent;
+    int64_t by_others = engine->world->analysis->linked_steps - spent;
+    return share_of(ALL_LINKED_STEPS - by_others, LINKED_STEPS) - spent;
+}
+
+int64_t rehearsal_allowance(const Analysis *analysis, const IrFunction *function) {
+    return function->foreign
+               ? share_of(ALL_LINKED_REHEARSAL_STEPS - analysis->linked_rehearsal_steps,
+                          LINKED_REHEARSAL_STEPS)
+               : REHEARSAL_STEPS;
 }
 
 static int crossings(const Engine *engine) {
@@ -21,6 +35,8 @@ static int crossings(const Engine *engine) {
 }
 
 bool may_follow_abroad(const Engine *engine) {
+    if (engine->world->analysis->rehearses)
+        return true;
     if (!engine->world->is_abroad)
         return allowance(engine) > 0;
     return engine->run->steps_left > 0 && crossings(engine) <= MAX_LINKED_DEPTH;
@@ -48,7 +64,7 @@ void excursion_end(Engine *engine, Excursion excursion) {
     World *world = engine->world;
     int64_t spent = (2 * excursion.allowance) - engine->run->steps_left - world->kernel_steps_left;
     world->linked_steps += spent;
-    world->analysis->linked_steps += spent;
+    world->analysis->linked_steps += engine->entry->is_main ? 0 : spent;
     world->is_abroad = false;
     engine->run->steps_left = excursion.steps_left;
     world->kernel_steps_left = excursion.kernel_steps_left;
