@@ -1,6 +1,7 @@
 // A grid is rounded up, and the kernel lets the threads that have no element touch memory.
 #include "analysis/bounds/joined.h"
 #include "analysis/bounds/surplus.h"
+#include "models/torch/tensors.h"
 #include "rules/bounds/unseen_grid.h"
 #include "rules/support/witness.h"
 
@@ -18,7 +19,9 @@ static const char *help(SurplusKind kind) {
 // What overruns a buffer of known size is for out-of-bounds, which can say more.
 static bool overruns_known_buffer(const Engine *engine, const Launch *launch) {
     EACH(access, &launch->run->accesses)
-        if (access->target.region && access->target.region->kind == REGION_ALLOCATION &&
+        if (access->target.region &&
+            (access->target.region->kind == REGION_ALLOCATION ||
+             region_is_tensor(access->target.region)) &&
             find_overrun(engine, access))
             return true;
     return false;

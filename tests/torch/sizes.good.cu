@@ -27,3 +27,14 @@ at::Tensor numbered(const at::Tensor &like) {
     LAUNCH(number, like.size(1), grid.packed_accessor32<int, 2>());
     return grid;
 }
+
+__global__ void clear(float *cells, int count) {
+    int index = blockIdx.x * blockDim.x + threadIdx.x;
+    if (index < count)
+        cells[index] = 0;
+}
+
+void clear_matrix(at::Tensor matrix) {
+    int count = matrix.size(0) * matrix.size(1);
+    LAUNCH(clear, count, matrix.data_ptr<float>(), count);
+}

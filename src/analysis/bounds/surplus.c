@@ -11,6 +11,7 @@
 #include "analysis/bounds/limits.h"
 #include "analysis/bounds/rounded.h"
 #include "base/text.h"
+#include "models/torch/tensors.h"
 
 // The sample's values, then those of the block and of one thread axis, which start at 0.
 typedef struct {
@@ -173,6 +174,13 @@ static bool find_thread(const RoundedAxis *rounded, const Access *access, Term o
     return false;
 }
 
+// A tensor that comes from outside has a size of its own, which says nothing unless the grid shares
+// it.
+static bool is_size_in_sight(const RoundedAxis *rounded, const Region *region) {
+    return region->size.term && (region->kind != REGION_UNKNOWN || !region_is_tensor(region) ||
+                                 term_is_constant(sample_term(rounded->sample, region->size.term)));
+}
+
 // The condition under which an access that a surplus thread makes does harm. A size that is in
 // sight decides the matter, and one that is itself rounded, or unrelated, may leave room.
 static Term harm_of(const RoundedAxis *rounded, const Access *access) {
@@ -182,7 +190,7 @@ static Term harm_of(const RoundedAxis *rounded, const Access *access) {
         (region->kind != REGION_UNKNOWN && region->kind != REGION_ALLOCATION) ||
         !term_contains(access->target.offset, rounded->block))
         return engine->zero;
-    if (!region->size.term)
+    if (!is_size_in_sight(rounded, region))
         return engine->one;
     Term size = sample_term(rounded->sample, region->size.term);
     if (term_is_constant(size)) {
@@ -225,7 +233,7 @@ static bool follows_the_grid(const RoundedAxis *rounded, const Access *access) {
     // Rows as long as the grid have a place for every thread.
     Terms *terms = rounded->engine->terms;
     Term block = rounded->launch->block_index[rounded->axis];
-    return !rounded->quotient || access->target.region->size.term ||
+    return !rounded->quotient || is_size_in_sight(rounded, access->target.region) ||
            !term_contains(term_substitute(terms, offset, block, rounded->engine->zero),
                           rounded->quotient);
 }
