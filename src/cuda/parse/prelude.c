@@ -41,10 +41,12 @@ const char *prelude_resource_folder(Arena *arena) {
 
 const char *prelude_project_models(Arena *arena, const Strings *paths) {
     Builder text = {0};
-    builder_format(arena, &text, "#pragma clang system_header\n#include \"marks.h\"\n");
+    builder_format(arena, &text,
+                   "#pragma clang system_header\n#pragma push_macro(\"MODEL\")\n"
+                   "#include \"marks.h\"\n");
     EACH(path, paths)
         builder_format(arena, &text, "#include \"%s\"\n", *path);
-    builder_format(arena, &text, "#undef MODEL\n#undef constexpr\n");
+    builder_format(arena, &text, "#pragma pop_macro(\"MODEL\")\n#undef constexpr\n");
     return builder_text(&text);
 }
 

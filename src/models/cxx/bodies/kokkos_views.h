@@ -248,6 +248,8 @@ struct MODEL("Kokkos::DualView") kokkos_dual_view {
     }
     MODEL("sync sync_host sync_device") static constexpr void sync(any &self) {
         wait();
+        escape(half(self, 0).data); // it may be fetched
+        escape(half(self, 1).data);
         forget(half(self, 0).data, -1);
         forget(half(self, 1).data, -1);
     }
