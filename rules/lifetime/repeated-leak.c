@@ -104,8 +104,15 @@ static void check_overwritten(Check *check, const Allocation *allocation, Term h
               is_impossible(engine, term_and(engine->terms, first->guard,
                                              term_not(engine->terms, engine->state.guard)))))
             continue;
+        Site again = allocation->call->site;
+        // Both may go through one wrapper.
+        for (const Site *first_site = &region->site;
+             again.caller && first_site->caller &&
+             again.location.offset == first_site->location.offset;
+             first_site = first_site->caller)
+            again = *again.caller;
         add_note(check, report_leak(check, region, "when its pointer is allocated again"),
-                 allocation->call->site.location, "it is allocated again here");
+                 again.location, "it is allocated again here");
     }
 }
 

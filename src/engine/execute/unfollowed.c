@@ -36,6 +36,12 @@ static bool is_read_only(const IrVariable *parameter) {
            !has_mutable_member(parameter->type->element);
 }
 
+// Device code can only use a texture or a surface, and never keep or destroy it.
+static bool is_fetched_through(const Engine *engine, Term argument) {
+    const Region *region = engine->launch ? pointer_region(engine, argument, NULL) : NULL;
+    return region && region->kind == REGION_HANDLE;
+}
+
 void engine_call_unknown(Engine *engine, Call *call) {
     const IrFunction *function = call->function;
     if (function && function->is_library && !engine->launch) {
@@ -50,7 +56,8 @@ void engine_call_unknown(Engine *engine, Call *call) {
                                                   : memory_expose)(engine, call->self.term);
     for (size_t index = 0; index < call->count; index++) {
         Term argument = call->arguments[index].term;
-        if (!argument || !(argument->depends & DEPENDS_ADDRESS))
+        if (!argument || !(argument->depends & DEPENDS_ADDRESS) ||
+            (function && function->is_library && is_fetched_through(engine, argument)))
             continue;
         bool is_const = function && index < function->parameters.count &&
                         is_read_only(function->parameters.items[index]);
