@@ -7,13 +7,17 @@
 
 #include <string.h>
 
-static void report_call(Check *check, const Capture *capture, Site site, const char *what,
-                        const char *why) {
-    Finding *finding =
-        report(check, site.location, "%s %s, which invalidates the capture", what, why);
+static void point_to_capture(Check *check, Finding *finding, const Capture *capture, Site site) {
     add_note(check, finding, capture->site.location, "the capture begins here");
     note_callers(check, finding, site);
     add_help(check, finding, "move it before cudaStreamBeginCapture or after cudaStreamEndCapture");
+}
+
+static void report_call(Check *check, const Capture *capture, Site site, const char *what,
+                        const char *why) {
+    point_to_capture(
+        check, report(check, site.location, "%s %s, which invalidates the capture", what, why),
+        capture, site);
 }
 
 static bool is_on_other_device(const Engine *engine, const Capture *capture) {
@@ -124,8 +128,12 @@ static void check_captured_stream(Check *check, const Call *call) {
     if (freed && call->function->is_library && freed->allocator &&
         name_matches(freed->allocator, "cudaMalloc* cuMemAlloc*") &&
         !region_is_stream_ordered(freed))
-        report_call(check, capture, call->site, describe_call(engine, call),
-                    "is captured, and releases memory that no graph allocated");
+        point_to_capture(
+            check,
+            report(check, call->site.location,
+                   "%s fails, since it is captured and releases memory that no graph allocated",
+                   describe_call(engine, call)),
+            capture, call->site);
     if (api_has(engine, call->function, VERB_BEGIN_CAPTURE)) {
         Finding *finding =
             report(check, call->site.location, "this stream is being captured already");

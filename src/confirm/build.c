@@ -206,7 +206,8 @@ static void build_cuda(Making *making, Executable *executable) {
     Strings flags = flags_for_architecture(making->arena, &recipe->program->flags,
                                            recipe->machine->architecture);
     executable->probed = true;
-    if (compile(making, &flags) && !recipe->compile_only)
+    // A fixture that must not run may lack `main`, or a function that stands for unseen code.
+    if (compile(making, &flags) && !recipe->compile_only && !recipe->program->not_run)
         link_objects(making, &flags, executable);
 }
 

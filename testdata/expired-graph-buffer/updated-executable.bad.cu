@@ -22,7 +22,7 @@ int main() {
     CHECK(cudaGraphInstantiate(&executable, first, 0));
     CHECK(cudaGraphExecUpdate(executable, second, &outcome));
     CHECK(cudaFree(newer));
-    CHECK(cudaGraphLaunch(executable, stream));
+    CHECK(cudaGraphLaunch(executable, stream)); // note: expired-graph-buffer
     CHECK(cudaStreamSynchronize(stream));
     CHECK(cudaGraphExecDestroy(executable));
     CHECK(cudaGraphDestroy(first));

@@ -18,8 +18,9 @@ int main() {
     CHECK(cudaGetLastError());
     CHECK(cudaEventRecord(done, other));
     CHECK(cudaStreamBeginCapture(captured, cudaStreamCaptureModeGlobal));
+    cudaError_t freed = cudaFreeAsync(cell, captured); // expect: sync-during-capture
     CHECK(cudaStreamWaitEvent(captured, done)); // expect: sync-during-capture
-    CHECK(cudaFreeAsync(cell, captured)); // expect: sync-during-capture
+    CHECK(freed);
     CHECK(cudaStreamEndCapture(captured, &graph));
     CHECK(cudaGraphDestroy(graph));
     CHECK(cudaEventDestroy(done));

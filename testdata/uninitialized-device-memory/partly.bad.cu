@@ -22,7 +22,7 @@ int main() {
     CHECK(cudaMalloc(&spare, 32 * sizeof(int)));
     CHECK(cudaMalloc(&found, sizeof(int)));
     extend<<<1, 32>>>(cells);
-    CHECK(cudaMemcpy(copy, spare, 32 * sizeof(int), cudaMemcpyDeviceToDevice));
+    CHECK(cudaMemcpy(copy, spare, 32 * sizeof(int), cudaMemcpyDeviceToDevice)); // note: uninitialized-device-memory
     twice<<<1, 32>>>(copy);
     CHECK(cudaMemset(cells, 0, 33 * sizeof(int)));
     find_negative<<<1, 32>>>(cells, found);
