@@ -279,6 +279,17 @@ START_TEST(differing_lists_of_includes_share_the_cores_of_a_library) {
 }
 END_TEST
 
+START_TEST(a_header_that_cannot_be_precompiled_does_not_hold_back_the_toolkits) {
+    Scratch scratch =
+        create_project("typedef int Mine;\n#include <needy.h>\n#include <cuda_fp16.h>\nhalf *h;\n");
+    write_torch(&scratch);
+    scratch_write(&scratch, "library/needy.h", "Mine needy;\n");
+    assert_holds(&scratch);
+    ck_assert_uint_eq(cache_files(&scratch, ".pch").count, 2);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(a_core_that_is_not_included_is_not_seen) {
     Scratch scratch = create_project("#include <torch/types.h>\n" ASSERTS_VALUE);
     write_torch(&scratch);
@@ -548,6 +559,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, findings_in_a_precompiled_own_header_are_the_same);
     tcase_add_test(tests, a_header_that_a_macro_configures_is_precompiled_with_it);
     tcase_add_loop_test(tests, a_header_may_change_the_macro_that_configures_it, 0, 2);
+    tcase_add_test(tests, a_header_that_cannot_be_precompiled_does_not_hold_back_the_toolkits);
     tcase_add_loop_test(tests, a_truncated_entry_is_a_miss, 0, COUNT_OF(entry_kinds));
     tcase_add_test(tests, two_runs_at_once_build_each_header_once);
     tcase_add_test(tests, a_cache_that_cannot_be_written_is_only_slow);

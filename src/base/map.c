@@ -13,6 +13,15 @@ typedef struct MapEntry {
     uint32_t hash, size;
 } MapEntry;
 
+// Most keys are addresses, which one multiplication mixes well enough.
+static uint32_t hash_of(const void *key, size_t size) {
+    uint64_t word;
+    if (size != sizeof word)
+        return (uint32_t)XXH3_64bits(key, size);
+    memcpy(&word, key, sizeof word);
+    return (uint32_t)((word ^ word >> 32) * 0x9E3779B97F4A7C15 >> 32);
+}
+
 static MapEntry *find_entry(const Map *map, const void *key, size_t size, uint32_t hash) {
     for (size_t index = hash;; index++) {
         MapEntry *entry = &map->entries[index & (map->capacity - 1)];
@@ -36,13 +45,13 @@ static void grow(Arena *arena, Map *map) {
 void *map_get(const Map *map, const void *key, size_t size) {
     if (!map->count)
         return NULL;
-    return (void *)find_entry(map, key, size, (uint32_t)XXH3_64bits(key, size))->value;
+    return (void *)find_entry(map, key, size, hash_of(key, size))->value;
 }
 
 void map_put(Arena *arena, Map *map, const void *key, size_t size, const void *value) {
     if (2 * map->count >= map->capacity)
         grow(arena, map);
-    uint32_t hash = (uint32_t)XXH3_64bits(key, size);
+    uint32_t hash = hash_of(key, size);
     MapEntry *entry = find_entry(map, key, size, hash);
     if (!entry->key) {
         *entry = (MapEntry){arena_copy(arena, key, size), NULL, hash, (uint32_t)size};

@@ -23,6 +23,7 @@ typedef struct {
     Arena *arena;
     CXTranslationUnit host, device;
     Map sources;                     // by CXFile
+    Map spans;                       // a Location *, by CXSourceRange
     Map types, functions, variables; // by identity in either parse
     Map constants;                   // the same: a const variable's initialiser, as a CXCursor *
     Map measuring;                   // the same: whether a declaration depends on a sizeof

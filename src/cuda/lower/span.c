@@ -95,8 +95,7 @@ static Location outside_macros(Lowering *lowering, CXCursor cursor, CXSourceRang
     return location;
 }
 
-Location span_of_cursor(Lowering *lowering, CXCursor cursor) {
-    CXSourceRange range = clang_getCursorExtent(cursor);
+static Location span_of_range(Lowering *lowering, CXCursor cursor, CXSourceRange range) {
     CXSourceLocation first = clang_getRangeStart(range), last = clang_getRangeEnd(range);
     const IrSource *source = NULL;
     Location location = point(lowering, cursor, first, clang_getFileLocation, &source);
@@ -120,6 +119,18 @@ Location span_of_cursor(Lowering *lowering, CXCursor cursor) {
         return outside_macros(lowering, cursor, range);
     location.length = (uint32_t)(end - start);
     return location;
+}
+
+// All instantiations of a template have its ranges, so each range is worked out once.
+Location span_of_cursor(Lowering *lowering, CXCursor cursor) {
+    CXSourceRange range = clang_getCursorExtent(cursor);
+    Location *span = map_get(&lowering->spans, &range, sizeof range);
+    if (!span) {
+        span = NEW(lowering->arena, Location);
+        *span = span_of_range(lowering, cursor, range);
+        map_put(lowering->arena, &lowering->spans, &range, sizeof range, span);
+    }
+    return *span;
 }
 
 Location span_of_name(Lowering *lowering, CXCursor cursor) {

@@ -11,5 +11,6 @@ Strings cores_of(const Parser *parser, const char *name, const Strings *held);
 // Whether the first list is to be precompiled below the second. Any list comes before an empty one.
 bool cores_come_first(const Strings *first, const Strings *second);
 
-// Whether a core means the same before this header as after it.
+// Whether the header includes all that it needs and configures no other, so that it and a core may
+// come in either order.
 bool cores_may_precede(const Parser *parser, const char *name);

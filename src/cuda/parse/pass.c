@@ -109,7 +109,8 @@ static Parse attempt_with_prefix(const LayerMaker *maker, const Plan *plan, cons
     Parse parse = attempt(parser, maker->pass, plan, prefix);
     if (!prefix->top ||
         (parse.parsed && lead_was_guessed(parser, guess, parse.parsed, prefix->offset) &&
-         !(parse.verdict.reason && parse.verdict.errors.items->main.in_library)))
+         !(prefix->has_system_header && parse.verdict.reason &&
+           parse.verdict.errors.items->main.in_library)))
         return parse;
     clang_disposeTranslationUnit(parse.parsed);
     *prefix = (Prefix){0};

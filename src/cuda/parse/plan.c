@@ -13,6 +13,7 @@ enum {
     // The first library headers get a layer each, since many files begin alike and most of a
     // library comes in with the first of its headers.
     SINGLE_LAYERS = 2,
+    MOST_LEFT_BEHIND = 3, // each has been precompiled in vain
 };
 
 static bool first_defines(const Layer *layer, const char *name) {
@@ -84,24 +85,33 @@ static int alphabetical(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
+// The headers in one folder mostly fail for one reason, and each attempt may take seconds.
+static bool is_left_behind(const Plan *plan, const char *name) {
+    size_t folder = strcspn(name, "/") + 1;
+    EACH(left, &plan->left_behind)
+        if (strncmp(*left, name, folder) == 0)
+            return true;
+    return false;
+}
+
 // The headers of a kind, before step `limit`, that the plan lacks. Standard headers may come in any
-// order, so they are sorted for more files to share them.
-static Strings headers_before(Arena *arena, const Plan *plan, const Outline *outline, StepKind kind,
-                              size_t limit) {
+// order, so they are sorted for more files to share them. Only a header that needs nothing of
+// another may pass one that was left behind.
+static Strings headers_before(const Parser *parser, const Plan *plan, const Outline *outline,
+                              StepKind kind, size_t limit) {
     Strings names = {0};
-    Map seen = {0};
-    EACH(name, &plan->held)
-        map_put_string(arena, &seen, *name, *name);
     for (size_t index = 0; index < limit; index++) {
         const char *name = outline->items[index].name;
-        if (outline->items[index].kind != kind || map_get_string(&seen, name) ||
+        if (outline->items[index].kind != kind || is_listed(&names, name) ||
+            is_listed(&plan->held, name) || is_left_behind(plan, name) ||
             vocabulary_has(&plan->prelude->vocabulary, NAME_OF_FILE, name))
             continue;
-        map_put_string(arena, &seen, name, name);
-        PUSH(arena, &names, name);
+        if (kind == STEP_STANDARD_HEADER || !plan->left_behind.count ||
+            cores_may_precede(parser, name))
+            PUSH(parser->arena, &names, name);
     }
-    if (names.items && kind == STEP_STANDARD_HEADER)
-        qsort(names.items, names.count, sizeof *names.items, alphabetical);
+    if (kind == STEP_STANDARD_HEADER)
+        SORT(&names, alphabetical);
     return names;
 }
 
@@ -174,6 +184,8 @@ static bool add_cores(const LayerMaker *maker, Plan *plan, const Outline *outlin
     }
     EACH(core, &cores) {
         find_layer(maker, plan->top, &STRINGS(*core), outline, steps_before(outline, NULL), &hoist);
+        if (!hoist.layer)
+            PUSH(parser->arena, &plan->left_behind, *core);
         if (!hoist.layer || find_conflict(parser->arena, &hoist, outline) != NO_CONFLICT ||
             !stack(maker, plan, hoist, &STRINGS(*core)))
             return false;
@@ -181,15 +193,16 @@ static bool add_cores(const LayerMaker *maker, Plan *plan, const Outline *outlin
     return cores.count;
 }
 
-// Adds a layer with as many headers of a kind as come before any conflict. False if none do.
-static bool add_hoist(const LayerMaker *maker, Plan *plan, const Outline *outline, StepKind kind) {
+// Adds a layer with as many headers of a kind as come before any conflict, or with only the first.
+// False if it cannot.
+static bool add_hoist(const LayerMaker *maker, Plan *plan, const Outline *outline, StepKind kind,
+                      bool is_single) {
     Arena *arena = maker->parser->arena;
     Hoist hoist = {0};
     for (size_t limit = outline->count; limit != NO_CONFLICT;
          limit = find_conflict(arena, &hoist, outline)) {
-        hoist.headers = headers_before(arena, plan, outline, kind, limit);
-        if (kind == STEP_LIBRARY_HEADER && plan->hoists.count < SINGLE_LAYERS &&
-            hoist.headers.count)
+        hoist.headers = headers_before(maker->parser, plan, outline, kind, limit);
+        if (is_single && hoist.headers.count)
             hoist.headers.count = 1;
         if (!hoist.headers.count)
             return false;
@@ -201,13 +214,30 @@ static bool add_hoist(const LayerMaker *maker, Plan *plan, const Outline *outlin
     return stack(maker, plan, hoist, &hoist.headers);
 }
 
+// A header that cannot be precompiled is left for the file to parse. False once none is left.
+static bool add_library(const LayerMaker *maker, Plan *plan, const Outline *outline) {
+    Strings names =
+        headers_before(maker->parser, plan, outline, STEP_LIBRARY_HEADER, outline->count);
+    if (!names.count)
+        return false;
+    bool takes_many = plan->hoists.count >= SINGLE_LAYERS && names.count > 1;
+    if (!(takes_many && add_hoist(maker, plan, outline, STEP_LIBRARY_HEADER, false)) &&
+        !add_hoist(maker, plan, outline, STEP_LIBRARY_HEADER, true))
+        PUSH(maker->parser->arena, &plan->left_behind, names.items[0]);
+    return true;
+}
+
 Plan plan_make(const LayerMaker *maker, const Outline *outline) {
     const Layer *prelude =
         adopt(maker, layer_get(maker, NULL, "#include \"" PRELUDE_PATH "\"\n", NULL));
     Plan plan = {.prelude = prelude, .top = prelude};
-    while (prelude && add_cores(maker, &plan, outline))
+    if (!prelude)
+        return plan;
+    while (add_cores(maker, &plan, outline))
         continue;
-    for (StepKind kind = STEP_LIBRARY_HEADER; prelude && kind <= STEP_STANDARD_HEADER;)
-        kind += !add_hoist(maker, &plan, outline, kind);
+    while (plan.left_behind.count < MOST_LEFT_BEHIND && add_library(maker, &plan, outline))
+        continue;
+    while (add_hoist(maker, &plan, outline, STEP_STANDARD_HEADER, false))
+        continue;
     return plan;
 }

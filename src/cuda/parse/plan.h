@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     const Layer *prelude, *top; // NULL if not even the prelude is precompiled
     VECTOR(Hoist) hoists;
-    Strings held; // the headers that the layers were asked to hold
+    Strings held;        // the headers that the layers were asked to hold
+    Strings left_behind; // library headers that no layer could hold
 } Plan;
 
 // Adds what the layers depend on to the parser's `inputs`.

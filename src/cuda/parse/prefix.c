@@ -165,6 +165,7 @@ static bool add_layer(const LayerMaker *maker, const Plan *plan, Prefix *prefix,
         return false;
     PUSH(arena, &parser->inputs, inputs_path(maker->inputs, layer->headers));
     prefix->top = layer;
+    prefix->has_system_header |= strstr(text, "#include <") != NULL;
     prefix->offset = last->offset;
     prefix->text = digest_headers(parser, prefix->text, &headers);
     strings_append(arena, &prefix->headers, headers.items, headers.count);

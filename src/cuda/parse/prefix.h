@@ -7,11 +7,12 @@
 // A zeroed prefix holds nothing.
 typedef struct {
     const Layer *top;
-    Strings headers; // the user's, each among the parser's sources
-    Digest text;     // of those, as they were precompiled
-    Strings indices; // one for each layer: see declarations.h
-    Outline steps;   // what the preprocessor did in them, and between them
-    unsigned offset; // in the job's file, of the last #include that it serves
+    Strings headers;        // the user's, each among the parser's sources
+    Digest text;            // of those, as they were precompiled
+    Strings indices;        // one for each layer: see declarations.h
+    Outline steps;          // what the preprocessor did in them, and between them
+    unsigned offset;        // in the job's file, of the last #include that it serves
+    bool has_system_header; // among its own #includes; the file reads it again if it has no guard
 } Prefix;
 
 // Adds what the layers depend on to the parser's `inputs`.
