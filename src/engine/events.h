@@ -240,6 +240,8 @@ struct Launch {
     // A library with no model was given the functor, and one call stands for whatever it does. If
     // that may be on either side, so are the accesses.
     bool is_supposed, may_be_on_host;
+    // If the block is an unknown member, the threads that it last had at a launch; or 0.
+    int64_t earlier_threads;
     Verdict is_cooperative;
     bool may_start_early; // before the kernel ahead of it in its stream has finished
     Term cluster[3]; // blocks along each axis; NULL if there are no clusters, or that is not known

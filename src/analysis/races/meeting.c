@@ -32,9 +32,11 @@ static bool counts_warps(Term term) {
 }
 
 // A kernel that synchronises warps and never its block is likely meant for blocks of one warp,
-// unless it tells its warps apart.
+// unless it tells its warps apart. So is one whose block had one warp when it was last known.
 static bool may_have_one_warp(const Engine *engine, const Conflict *conflict) {
     const Launch *launch = conflict->uses[0]->access->launch;
+    if (launch->earlier_threads && launch->earlier_threads <= WARP_SIZE)
+        return true;
     if (counts_warps(conflict->offsets[0]) || counts_warps(conflict->offsets[1]))
         return false;
     EACH(barrier, &launch->run->barriers)

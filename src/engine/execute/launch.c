@@ -419,6 +419,26 @@ static void read_extents(Engine *engine, Term address, Value extents[3]) {
             memory_read(engine, term_offset(engine->terms, address, axis * type->size), type);
 }
 
+static void find_member(const IrNode *node, void *found) {
+    if (node->kind == IR_FIELD && !ir_is_scalar(node->field->type) && !*(const IrField **)found)
+        *(const IrField **)found = node->field;
+}
+
+// Unseen code that is given an object makes its members unknown, though it rarely changes a block.
+static void recall_block(Engine *engine, Launch *launch, const IrNode *block) {
+    static const char key = 0;
+    Map *blocks = engine_attachment(engine, &key, sizeof *blocks);
+    const IrField *member = NULL;
+    ir_walk(block, find_member, &member);
+    if (!member || !launch->block[0].term || !launch->block[1].term || !launch->block[2].term)
+        return;
+    Term threads = thread_count(engine, launch), earlier = map_get_pointer(blocks, member);
+    if (term_is_constant(threads))
+        map_put_pointer(engine->arena, blocks, member, threads);
+    else if (earlier && (threads->depends & DEPENDS_LOADED))
+        launch->earlier_threads = earlier->value;
+}
+
 static void launch_target(Engine *engine, void *launch) {
     engine_launch(engine, launch, NULL, NULL);
 }
@@ -440,6 +460,7 @@ void evaluate_launch(Engine *engine, const IrNode *node) {
                     .count = node->operands.count - FIRST_ARGUMENT};
     read_extents(engine, values[1].term, model.grid);
     read_extents(engine, values[2].term, model.block);
+    recall_block(engine, &model, node->operands.items[2]);
     Targets targets;
     pointer_targets(engine, values[0].term, &targets);
     for (size_t index = 0; index < targets.count; index++) {
