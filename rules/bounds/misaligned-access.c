@@ -41,6 +41,28 @@ static bool only_work_is_unknown(const Engine *engine, Term limits) {
     return heuristic(engine, "more-than-one-item");
 }
 
+// A kernel that takes the rest of a row element by element, from `n / 4 * 4` on, expects rows that
+// are no whole number of vectors. This returns such a length, if `rest` has no other unknown.
+static Term ragged_length(const Engine *engine, const Access *access, Term rest) {
+    TermList unknowns = {0};
+    opaque_atoms(engine, rest, &unknowns);
+    if (unknowns.count != 1 || may_be_round(engine, rest) || term_is_lost(rest) ||
+        (unknowns.items[0]->depends & (DEPENDS_FREE | DEPENDS_PER_BLOCK)))
+        return NULL;
+    Terms *terms = engine->terms;
+    Term length = unknowns.items[0];
+    EACH(other, &access->launch->run->accesses) {
+        if (other->target.region != access->target.region || !other->type ||
+            other->type->size >= access->type->size)
+            continue;
+        Term width = term_constant(terms, access->type->size / other->type->size);
+        if (term_contains(other->target.offset, term_divide(terms, length, width)) ||
+            term_contains(other->target.offset, term_remainder(terms, length, width)))
+            return length;
+    }
+    return NULL;
+}
+
 static void on_access(Check *check, const Access *access) {
     const Engine *engine = check->engine;
     Terms *terms = engine->terms;
@@ -55,24 +77,28 @@ static void on_access(Check *check, const Access *access) {
     Term offset = term_simplify(terms, known, access->target.offset);
     Term rest = unaligned_part(terms, offset, alignment);
     Term fault = term_truth(terms, term_remainder(terms, rest, term_constant(terms, alignment)));
-    Valuation witness;
-    if ((rest->depends & DEPENDS_OPAQUE) || term_contains(known, region->base) ||
+    Term length = rest->depends & DEPENDS_OPAQUE ? ragged_length(engine, access, rest) : NULL;
+    Term example =
+        length ? term_equal(terms, length, term_constant(terms, SMALL_SIZE + 1)) : engine->one;
+    Valuation witness,
+        sizes = {.items = &(Binding){length, SMALL_SIZE + 1}, .count = length != NULL};
+    if (((rest->depends & DEPENDS_OPAQUE) && !length) || term_contains(known, region->base) ||
         !find_witness(engine, about_access("this access is aligned", access),
-                      term_and(terms, known, fault), &witness))
+                      term_and(terms, term_and(terms, known, example), fault), &witness))
         return;
-    bool is_sure = is_proven(engine, access->launch, known, fault, &witness);
-    if (!is_sure && !only_work_is_unknown(engine, limits_on(engine, known, fault)))
+    bool is_sure = !length && is_proven(engine, access->launch, known, fault, &witness);
+    if (!is_sure && !length && !only_work_is_unknown(engine, limits_on(engine, known, fault)))
         return;
     // An unseen caller could make up for an odd offset, but buffers nearly always start aligned.
     if (region->kind == REGION_UNKNOWN && !heuristic(engine, "given-buffer-is-aligned"))
         return;
 
-    Finding *finding =
-        report_from(check, CAUSE(LAYOUT, region), access->site.location,
-                    "%s %s a '%s' at byte %" PRId64 " of %s, which is not a multiple of %" PRId64,
-                    describe_culprit(engine, access, &witness), describe_access(access->kind),
-                    access->type->spelling, witness_value(&witness, offset),
-                    describe_region(engine, region), alignment);
+    Finding *finding = report_from(
+        check, CAUSE(LAYOUT, region), access->site.location,
+        "%s %s a '%s' at byte %" PRId64 " of %s, which is not a multiple of %" PRId64 "%s%s",
+        describe_culprit(engine, access, &witness), describe_access(access->kind),
+        access->type->spelling, witness_value(&witness, offset), describe_region(engine, region),
+        alignment, length ? "," : "", describe_sizes(engine, access->launch, &sizes, (Value){0}));
     if (!is_sure || region->kind == REGION_UNKNOWN)
         finding->severity = SEVERITY_WARNING;
     add_cause(check, finding, CAUSE(LAYOUT, region, check->info));

@@ -272,7 +272,17 @@ static bool drops_remainder(const Engine *engine, const Launch *launch, Shortfal
            leaves_buffer_unfilled(engine, found->sample, found->wanted);
 }
 
+// A sample gives no value to the iteration of a host loop, and so none to such an extent.
+static bool varies_with_host_loop(const Launch *launch) {
+    unsigned depends = 0;
+    for (int axis = 0; axis < 3; axis++)
+        depends |= launch->grid[axis].term->depends | launch->block[axis].term->depends;
+    return depends & DEPENDS_ITERATION;
+}
+
 bool find_shortfall(const Engine *engine, const Launch *launch, Shortfall *found) {
+    if (varies_with_host_loop(launch))
+        return false;
     const Limits *limits = kernel_limits(engine, launch);
     Map seen = {0};
     EACH(limit, limits) {

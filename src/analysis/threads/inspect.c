@@ -1,6 +1,8 @@
 // Small questions about terms and runs.
 #include "analysis/threads/inspect.h"
 
+#include "base/text.h"
+
 #include <sys/param.h>
 
 bool list_contains(const TermList *list, Term term) {
@@ -32,7 +34,8 @@ bool may_be_round(const Engine *engine, Term term) {
     TermList atoms = {0};
     opaque_atoms(engine, term, &atoms);
     EACH(atom, &atoms)
-        if ((*atom)->symbol->is_lost && (*atom)->symbol->role != SYMBOL_TALLY)
+        if (((*atom)->symbol->is_lost && (*atom)->symbol->role != SYMBOL_TALLY) ||
+            ((*atom)->kind == TERM_APPLY && text_equal((*atom)->symbol->name, "int")))
             return true;
     return false;
 }

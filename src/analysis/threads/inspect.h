@@ -11,8 +11,9 @@ void opaque_atoms(const Engine *engine, Term term, TermList *atoms);
 // Does the same for its threads, blocks and iterations.
 void free_symbols(const Engine *engine, Term term, TermList *symbols);
 
-// Whether a term rests on a value that was not followed, and so may be a multiple of something or
-// be clamped. A tally is not, apart from what `forgotten_checks` says.
+// Whether a term rests on a value that was not followed, such as one from floating point, and so
+// may be a multiple of something or be clamped. A tally is not, apart from what `forgotten_checks`
+// says.
 bool may_be_round(const Engine *engine, Term term);
 
 // The checks of some unknowns that the engine had no room for. Each may be on the current path.

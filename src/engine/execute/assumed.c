@@ -33,16 +33,23 @@ static Value extent_of(Engine *engine, const AxisSearch *search, int index, int6
     return value_of(is_used ? term_unknown(engine, (Range){1, most}, name) : engine->one);
 }
 
-// The block's extents in a launch that was not run, where they are constants; otherwise 0.
-static int64_t *known_block(const Engine *engine, const IrFunction *kernel) {
-    return unit_attachment(engine, kernel, 3 * sizeof(int64_t));
+// What is known of the block in a launch that was not run.
+typedef struct {
+    int64_t extents[3]; // where they are constants; otherwise 0
+    int64_t earlier_threads;
+} KnownBlock;
+
+static KnownBlock *known_block(const Engine *engine, const IrFunction *kernel) {
+    return unit_attachment(engine, kernel, sizeof(KnownBlock));
 }
 
 void launch_postpone(Engine *engine, const Launch *launch) {
+    KnownBlock *known = known_block(engine, launch->kernel);
     PUSH(engine->unit->arena, &engine->world->analysis->skipped, launch->kernel);
+    known->earlier_threads = launch->earlier_threads;
     for (int axis = 0; axis < 3; axis++) {
         Term extent = launch->block[axis].term;
-        known_block(engine, launch->kernel)[axis] = term_is_constant(extent) ? extent->value : 0;
+        known->extents[axis] = term_is_constant(extent) ? extent->value : 0;
     }
 }
 
@@ -56,13 +63,14 @@ void launch_assumed(Engine *engine, IrFunction *kernel) {
                      .stream = value_of(engine->zero),
                      .arguments = arguments,
                      .count = kernel->parameters.count,
-                     .is_assumed = true};
+                     .is_assumed = true,
+                     .earlier_threads = known_block(engine, kernel)->earlier_threads};
     for (int axis = 0; axis < 3; axis++) {
         launch.block[axis] =
             extent_of(engine, &search, BUILTIN_THREAD_INDEX + axis,
                       kernel->max_threads ? kernel->max_threads : MAX_BLOCK_THREADS);
-        if (known_block(engine, kernel)[axis])
-            launch.block[axis] = value_constant(engine, known_block(engine, kernel)[axis]);
+        if (known_block(engine, kernel)->extents[axis])
+            launch.block[axis] = value_constant(engine, known_block(engine, kernel)->extents[axis]);
         launch.grid[axis] = extent_of(engine, &search, BUILTIN_BLOCK_INDEX + axis,
                                       axis ? MAX_BLOCKS_IN_Y : INT32_MAX);
     }
