@@ -134,3 +134,19 @@ void side_by_flag(at::Tensor values, bool uses_gpu) {
     if (!uses_gpu)
         values.data_ptr<float>()[0] = 1;
 }
+
+// The blocks go along diagonals, so one's place along y does not say how far it reaches.
+__global__ void turn(float *out, const float *in, int rows, int columns) {
+    int column = (blockIdx.x + blockIdx.y) % gridDim.x * blockDim.x + threadIdx.x;
+    int row = blockIdx.x * blockDim.y + threadIdx.y;
+    if (column < columns && row < rows)
+        out[row * columns + column] = in[column * rows + row];
+}
+
+void turn_square(at::Tensor out, const at::Tensor &in) {
+    int rows = in.size(0), columns = in.size(1);
+    dim3 grid((columns + 15) / 16, (rows + 15) / 16);
+    turn<<<grid, dim3(16, 16), 0, at::cuda::getCurrentCUDAStream()>>>(
+        out.data_ptr<float>(), in.data_ptr<float>(), rows, columns);
+    C10_CUDA_KERNEL_LAUNCH_CHECK();
+}

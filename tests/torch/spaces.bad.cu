@@ -33,6 +33,6 @@ float result_on_any_device(const at::Tensor &like) {
 }
 
 void refill(const at::Tensor &like) {
-    auto steps = at::arange(256, at::kFloat);
+    auto steps = at::arange(256, at::device(at::Device("cpu")).dtype(at::kFloat));
     LAUNCH(fill, 256, steps.data_ptr<float>(), 256); // expect: host-pointer-on-device
 }

@@ -220,10 +220,26 @@ static bool find_harm(const RoundedAxis *rounded, const Access *access, Term con
     return true;
 }
 
+// As in `(blockIdx.x + blockIdx.y) % gridDim.x`, where the last block is no further on than the
+// first.
+static bool wraps_around_grid(const RoundedAxis *rounded, Term term) {
+    if (!term_contains(term, rounded->block))
+        return false;
+    for (int axis = 0; term->kind == TERM_REMAINDER && axis < 3; axis++)
+        if (term->operands[1] == rounded->launch->grid[axis].term && axis != rounded->axis &&
+            term_contains(term->operands[0], rounded->launch->block_index[axis]))
+            return true;
+    for (size_t index = 0; index < term->count; index++)
+        if (wraps_around_grid(rounded, term->operands[index]))
+            return true;
+    return false;
+}
+
 static bool follows_the_grid(const RoundedAxis *rounded, const Access *access) {
     Term offset = access->target.offset;
     if (access->target.kind != TARGET_REGION || !(offset->depends & DEPENDS_THREAD) ||
-        (offset->depends & DEPENDS_PER_BLOCK) || term_is(harm_of(rounded, access), 0))
+        (offset->depends & DEPENDS_PER_BLOCK) || term_is(harm_of(rounded, access), 0) ||
+        wraps_around_grid(rounded, offset))
         return false;
     TermList unknowns = {0};
     opaque_atoms(rounded->engine, offset, &unknowns);

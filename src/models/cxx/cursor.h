@@ -59,6 +59,9 @@ Span span_of(const Use *use, Operand container);
 // The length of a terminated string. It is the same term for as long as the text is not changed.
 Term text_length(const Use *use, Cursor text);
 
+// Of a string, or of a pointer to a terminated text; NULL unless every character is known.
+const char *known_text(const Use *use, Operand text);
+
 // Gives the result, if the call compares two texts that are both known.
 bool compare_known_texts(const Use *use);
 

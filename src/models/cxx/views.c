@@ -92,8 +92,7 @@ static void measure_text(const Use *use) {
     give_term(use, text_length(use, text.first));
 }
 
-// Of a string, or of a pointer to a terminated text; NULL unless every character is known.
-static const char *known_text(const Use *use, Operand text) {
+const char *known_text(const Use *use, Operand text) {
     bool is_string = is_named(text.type, "std::basic_string");
     if (!is_string && text.type->kind != TYPE_POINTER && text.type->kind != TYPE_ARRAY)
         return NULL;

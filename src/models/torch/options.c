@@ -3,7 +3,7 @@
 #include "models/torch/model.h"
 
 #include "base/text.h"
-#include "models/cxx/objects.h"
+#include "models/cxx/cursor.h"
 
 #define OPTIONS "c10::TensorOptions at::DeprecatedTypeProperties"
 #define DEVICE "c10::Device"
@@ -96,6 +96,17 @@ static Options merged(const Use *use, Options under, Options over) {
                      or_else(use, over.format, under.format)};
 }
 
+// A device that is named by a text, such as "cuda:0", or in a way that is not modelled.
+static void name_device(const Use *use, Operand argument, Options *options) {
+    const char *text = known_text(use, argument);
+    bool is_known = text && name_matches(text, "cpu cuda cuda:*");
+    options->device =
+        is_known ? term_constant(use->terms, text_equal(text, "cpu") ? DEVICE_CPU : DEVICE_CUDA)
+                 : unknown_byte(use, "device");
+    if (!is_known)
+        options->device_index = unknown_byte(use, "device index");
+}
+
 static Options stated_by(const Use *use, Operand argument);
 
 static Options stated_by_optional(const Use *use, Operand optional) {
@@ -143,8 +154,7 @@ static Options stated_by(const Use *use, Operand argument) {
     } else if (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY ||
                text_ends_with(type->name, "::Backend") ||
                is_named(type, "std::basic_string *::Device")) {
-        options.device = unknown_byte(use, "device");
-        options.device_index = unknown_byte(use, "device index");
+        name_device(use, argument, &options);
     }
     return options;
 }
