@@ -45,7 +45,9 @@ enum {
     LINKED_REHEARSAL_STEPS = 12000, // for one function that sets a member
     ALL_LINKED_REHEARSAL_STEPS = 60000,
     FEWEST_LINKED_STEPS = 1000, // past a file's total: enough for a checker or an allocator
-    MAX_LINKED_DEPTH = 8,       // calls from one file to another
+    MAX_LINKED_MENTIONS = 48,   // functions that are read to learn who uses one member
+    MAIN_LINKED_DEPTH = 8,      // calls from one file to another
+    LINKED_DEPTH = 3,           // from another entry point: an operation, its launch and its check
 };
 
 // Loops. One that is not unrolled is summarised, which checks all of its iterations at once.

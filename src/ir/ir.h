@@ -410,7 +410,7 @@ struct IrUnit {
     // The model in C++ of a member of a library's class or namespace, or NULL.
     IrFunction *(*find_model)(IrUnit *unit, const char *scope, const char *member);
     // The functions of all the program's files, this one too, that have a key among their mentions
-    // (analysis/members/mentions.h), up to `most` of them.
+    // (analysis/members/mentions.h), with up to `most` from other files.
     IrFunctions (*find_mentions)(IrUnit *unit, const char *key, uint32_t most);
     IrModels (*list_models)(IrUnit *unit); // all that find_model may give; the first to fit counts
     Locations (*list_inactive)(IrUnit *unit); // text that only another build would compile

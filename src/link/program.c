@@ -158,9 +158,10 @@ static const Answer *choose_definition(const Program *program, const ProgramPart
 static void add_visible(Arena *arena, const Program *program, const ProgramPart *root,
                         const Answers *all, size_t most, Answers *answers) {
     EACH(answer, all)
-        if (answer->part == root && answers->count < most)
+        if (answer->part == root)
             PUSH(arena, answers, *answer);
-    for (size_t index = 0; index < all->count && answers->count < most; index++)
+    size_t own = answers->count;
+    for (size_t index = 0; index < all->count && answers->count - own < most; index++)
         if (all->items[index].part != root && !are_apart(program, root, all->items[index].part))
             PUSH(arena, answers, all->items[index]);
 }

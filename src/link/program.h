@@ -57,7 +57,7 @@ typedef struct {
     QuestionKind kind;
     LinkName name;
     const char *asker; // the path of the part whose code names it
-    uint32_t most;     // answers, for mentions; those of the checked file come first
+    uint32_t most;     // mentions in other files; they come after those of the checked file
     Digest answered;   // set by program_ask; equal if the same objects gave the answers
 } Question;
 

@@ -270,7 +270,7 @@ IrFunctions mentions_find(const Engine *engine, MentionKind kind, const char *su
         return unit->find_mentions(unit, key,
                                    is_counted             ? 1
                                    : kind == MENTION_SETS ? MAX_SETTERS + 1
-                                                          : UINT32_MAX);
+                                                          : MAX_LINKED_MENTIONS + 1);
     Index *index = unit_attachment(engine, &attachment, sizeof(Index));
     Mentions all = index->is_known ? (Mentions){0} : mentions_list(unit);
     index->is_known = true;
@@ -286,4 +286,11 @@ bool mention_is_placed(const Engine *engine, IrType *type) {
     return has_own_allocation(engine->unit, type) ||
            mentions_find(engine, MENTION_PLACES, type->spelling).count ||
            mentions_find(engine, MENTION_PLACES, "").count;
+}
+
+bool mentions_are_too_many(const IrFunctions *functions) {
+    size_t foreign = 0;
+    EACH(function, functions)
+        foreign += (*function)->foreign != NULL;
+    return foreign > MAX_LINKED_MENTIONS;
 }

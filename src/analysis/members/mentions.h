@@ -35,6 +35,9 @@ Mentions mentions_list(IrUnit *unit);
 // otherwise in the unit.
 IrFunctions mentions_find(const Engine *engine, MentionKind kind, const char *subject);
 
+// Whether other files have so many that some may have been left out.
+bool mentions_are_too_many(const IrFunctions *functions);
+
 // Whether any code may put an object of a class somewhere other than in ordinary host memory.
 bool mention_is_placed(const Engine *engine, IrType *type);
 

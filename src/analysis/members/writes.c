@@ -149,6 +149,7 @@ static bool is_all_in_view(const Engine *engine, const IrNode *holder) {
     UnseenSearch search = {
         unit, is_member ? holder->operands.items[0]->type->element->spelling : "", false};
     IrFunctions callers = mentions_find(engine, MENTION_HANDS, search.record);
+    search.is_found = mentions_are_too_many(&callers);
     for (size_t index = 0; index < callers.count && !search.is_found; index++)
         ir_walk(ir_body(unit, callers.items[index]), find_unseen_call, &search);
     return !search.is_found;
@@ -157,6 +158,8 @@ static bool is_all_in_view(const Engine *engine, const IrNode *holder) {
 bool holder_is_never_written(const Engine *engine, const IrNode *holder) {
     Flow flow = {.engine = engine, .subject = mention_subject(engine->arena, holder)};
     IrFunctions users = mentions_find(engine, MENTION_LOADS, flow.subject);
+    if (mentions_are_too_many(&users))
+        return false;
     EACH(user, &users)
         PUSH(engine->arena, &flow.pending, *user);
     for (size_t index = 0; index < flow.pending.count && !flow.is_written; index++) {

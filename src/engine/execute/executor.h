@@ -66,8 +66,8 @@ typedef struct {
 } Excursion;
 
 int64_t rehearsal_allowance(const Analysis *analysis, const IrFunction *function); // in steps
-bool may_follow_abroad(const Engine *engine); // whether host code of another file may be entered
-Excursion excursion_begin(Engine *engine, const IrFunction *function); // around every body
+bool may_follow_abroad(const Engine *engine, const IrFunction *function); // of another file
+Excursion excursion_begin(Engine *engine, const IrFunction *function);    // around every body
 void excursion_end(Engine *engine, Excursion excursion);
 
 // unfollowed.c

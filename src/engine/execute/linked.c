@@ -23,9 +23,10 @@ int64_t rehearsal_allowance(const Analysis *analysis, const IrFunction *function
                : REHEARSAL_STEPS;
 }
 
-static int crossings(const Engine *engine) {
-    int count = 0;
-    const Job *inner = NULL;
+// How often the calls that lead to a function go into another file.
+static int crossings(const Engine *engine, const IrFunction *function) {
+    int count = 1;
+    const Job *inner = function->foreign;
     for (const Frame *frame = engine->run->frame; frame; frame = frame->caller) {
         const Job *file = frame->function ? frame->function->foreign : NULL;
         count += file && file != inner;
@@ -34,12 +35,14 @@ static int crossings(const Engine *engine) {
     return count;
 }
 
-bool may_follow_abroad(const Engine *engine) {
+bool may_follow_abroad(const Engine *engine, const IrFunction *function) {
     if (engine->world->analysis->rehearses)
         return true;
     if (!engine->world->is_abroad)
         return allowance(engine) > 0;
-    return engine->run->steps_left > 0 && crossings(engine) <= MAX_LINKED_DEPTH;
+    return engine->run->steps_left > 0 &&
+           crossings(engine, function) <=
+               (engine->entry->is_main ? MAIN_LINKED_DEPTH : LINKED_DEPTH);
 }
 
 Excursion excursion_begin(Engine *engine, const IrFunction *function) {

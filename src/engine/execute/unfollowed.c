@@ -181,7 +181,7 @@ static bool unrolls_recursion(Engine *engine, Call *call, const IrFunction *func
 
 bool can_enter(Engine *engine, Call *call) {
     IrFunction *function = version_to_run(engine, call->function);
-    bool is_too_far = function->foreign && !engine->launch && !may_follow_abroad(engine);
+    bool is_too_far = function->foreign && !engine->launch && !may_follow_abroad(engine, function);
     if (call->is_unresolved || function->is_kernel || is_too_far ||
         !ir_body(engine->unit, function)) {
         record_missing_body(engine, call);
