@@ -145,6 +145,7 @@ __global__ void turn(float *out, const float *in, int rows, int columns) {
 
 void turn_square(at::Tensor out, const at::Tensor &in) {
     int rows = in.size(0), columns = in.size(1);
+    TORCH_CHECK(rows == columns);
     dim3 grid((columns + 15) / 16, (rows + 15) / 16);
     turn<<<grid, dim3(16, 16), 0, at::cuda::getCurrentCUDAStream()>>>(
         out.data_ptr<float>(), in.data_ptr<float>(), rows, columns);
