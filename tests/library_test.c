@@ -38,6 +38,9 @@ static const Case standard_cases[] = {
      .holds = "a == 5 && b == 1 && c == 2"},
     {"int a, b; std::tie(a, b) = std::make_pair(1, 2);", .holds = "a == 1 && b == 2"},
     {"auto t = std::make_tuple('a', n, 3L);", .holds = "std::get<1>(t) == n"},
+    {"auto t = std::make_tuple(n, 2L); long s = std::apply([](auto &...x) { return (x + ...); }, "
+     "t);",
+     .holds = "s == n + 2L"},
     {"std::optional<int> o, p = 4;", .holds = "!o && p && *p == 4 && o.value_or(2) == 2"},
     {"std::function<int(int)> f = [n](int x) { return x + n; };", .holds = "f(2) == n + 2"},
     {"std::function<void()> f, g = [] {}, h = g; g = nullptr;", .holds = "!f && !g && h"},

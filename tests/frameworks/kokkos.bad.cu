@@ -203,3 +203,19 @@ void resized(int n) {
     resize(a, 2 * n);
     parallel_for(2 * n, KOKKOS_LAMBDA(int i) { a(i) = 0; });
 }
+
+void copies(int n) {
+    Line a("a", n), b("b", n), shorter("shorter", n - 1);
+    deep_copy(b, a);
+    deep_copy(shorter, a); // expect: copy-overrun
+}
+
+int main() {
+    Line cells("cells", 100);
+    auto copy = create_mirror_view(cells);
+    copy(0) = 1;
+    deep_copy(cells, copy);
+    parallel_for(100, KOKKOS_LAMBDA(int i) { cells(i) += 1; });
+    fence();
+    return copy(0) != 2; // expect: unfetched-result
+}

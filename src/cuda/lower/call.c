@@ -226,6 +226,8 @@ static Operand direct_call(Body *body, CXCursor cursor, CXCursor declaration, Ir
     }
     if (arguments.count && text_equal(function->name, "__builtin_expect"))
         return operand_make(body, OPERAND_VALUE, cxx_value(body, arguments.items[0]));
+    if (function->is_library)
+        generic_find_operators(body->lowering, function, declaration);
     IrNode *constant = folded_call(body, cursor, function);
     if (constant)
         return operand_make(body, OPERAND_VALUE, constant);

@@ -92,10 +92,11 @@ static void count_function(Census *census, CXCursor function) {
                          .is_compiled = !in_template};
         if ((is_plain || is_host_parse) && add_kernel(census, kernel) && !is_host_parse)
             list_function(lowering, function);
-    } else if (is_device_only(&attributes)) {
-        if (!in_template && cursor_is_named(function, "operator()")) // perhaps a generic lambda's
-            add_place(census, &census->compiled, span_of_name(lowering, function));
-    } else if (is_host_parse) {
+        return;
+    }
+    if (!in_template && cursor_is_named(function, "operator()")) // perhaps a generic lambda's
+        add_place(census, &census->compiled, span_of_name(lowering, function));
+    if (is_host_parse && !is_device_only(&attributes)) {
         census->function = function;
         census->in_template = in_template;
         census->has_lambdas = false;

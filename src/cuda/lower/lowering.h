@@ -72,6 +72,11 @@ bool type_is_aggregate(const IrType *type);
 const char *type_qualified_name(Lowering *lowering, CXCursor declaration);
 IrTemplateArguments type_function_arguments(Lowering *lowering, CXCursor function);
 
+// generic.c
+
+// Adds to the generic lambdas that a library's function takes the call operators that it uses.
+void generic_find_operators(Lowering *lowering, const IrFunction *function, CXCursor declaration);
+
 // record.c
 
 // A base class or a data member.

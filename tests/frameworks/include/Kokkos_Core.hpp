@@ -66,7 +66,7 @@ template <class Data> View<Data, LayoutLeft, HostSpace> create_mirror_view(const
 template <class Data>
 View<Data, LayoutLeft, HostSpace> create_mirror_view_and_copy(HostSpace, const View<Data> &);
 template <class A, class B> View<double *, LayoutStride> subview(const View<double **> &, A, B);
-template <class Target, class Source> void deep_copy(const Target &, const Source &);
+template <class Target, class Source> void deep_copy(const Target &, const Source &, void * = nullptr);
 template <class Data> void resize(View<Data> &, size_t);
 
 template <class...> struct RangePolicy {

@@ -288,9 +288,10 @@ struct MODEL("Kokkos") kokkos_view_functions {
             deep_copy(made, view_among(operands), nothing());
         return made;
     }
-    // One that is given an execution space first does not wait.
+    // One that is given an execution space first does not wait. A last pointer only picks the
+    // overload.
     static constexpr any &deep_copy(any &first, any &second, any &third) {
-        bool waits = third.is("void");
+        bool waits = third.is("void pointer");
         any &target = waits ? first : second, &source = waits ? second : third;
         if (!target.is("Kokkos::View") || !source.is("Kokkos::View integer real")) {
             wait();
