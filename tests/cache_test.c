@@ -374,6 +374,20 @@ START_TEST(an_own_header_is_not_moved_past_what_affects_it) {
 }
 END_TEST
 
+START_TEST(an_own_header_is_precompiled_though_no_call_names_its_instantiations) {
+    Scratch scratch = create_project(COMMON);
+    write_long_header(
+        &scratch, "src/common.h",
+        "#pragma once\n"
+        "template <class T> struct Base { virtual ~Base() { clear(); } void clear() {} };\n"
+        "struct Derived : Base<int> {};\n"
+        "inline void use() { Derived derived; }");
+    assert_holds(&scratch);
+    ck_assert_uint_eq(cache_files(&scratch, ".pch").count, 2);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(a_new_header_hides_one_that_a_precompiled_own_header_includes) {
     Scratch scratch = create_project(COMMON ASSERTS_VALUE);
     write_long_header(&scratch, "src/common.h", "#pragma once\n#define N \"value.h\"\n#include N");
@@ -560,6 +574,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_header_that_a_macro_configures_is_precompiled_with_it);
     tcase_add_loop_test(tests, a_header_may_change_the_macro_that_configures_it, 0, 2);
     tcase_add_test(tests, a_header_that_cannot_be_precompiled_does_not_hold_back_the_toolkits);
+    tcase_add_test(tests, an_own_header_is_precompiled_though_no_call_names_its_instantiations);
     tcase_add_loop_test(tests, a_truncated_entry_is_a_miss, 0, COUNT_OF(entry_kinds));
     tcase_add_test(tests, two_runs_at_once_build_each_header_once);
     tcase_add_test(tests, a_cache_that_cannot_be_written_is_only_slow);

@@ -52,19 +52,31 @@ static void reach(Search *search, CXCursor function) {
         return;
     PUSH(search->arena, &search->found, function);
     clang_visitChildren(function, follow, search);
-    // No cursor shows the call of a destructor.
-    if (function.kind != CXCursor_Constructor)
+}
+
+// No cursor shows the call of a destructor, what an implicit member calls, or a virtual table.
+static void reach_methods(Search *search, CXType record) {
+    while (record.kind == CXType_ConstantArray)
+        record = cursor_plain_type(clang_getElementType(record));
+    CXCursor declaration = clang_getTypeDeclaration(record);
+    if (record.kind != CXType_Record || !is_users(declaration) ||
+        clang_Type_getSizeOf(record) < 0 || !see(search, declaration))
         return;
-    CXType record = cursor_bare_type(clang_getCursorSemanticParent(function));
     Cursors methods = cursor_methods(search->arena, record);
     EACH(method, &methods)
-        if (method->kind == CXCursor_Destructor && is_instantiated(*method))
+        if (is_instantiated(*method))
             reach(search, *method);
+    Cursors parts[] = {cursor_bases(search->arena, record), cursor_fields(search->arena, record)};
+    for (size_t index = 0; index < COUNT_OF(parts); index++)
+        EACH(part, &parts[index])
+            reach_methods(search, cursor_bare_type(*part));
 }
 
 static enum CXChildVisitResult follow(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
     Search *search = data;
+    if (cursor_is_record(cursor) && !cursor_is_in_template(cursor))
+        reach_methods(search, cursor_bare_type(cursor));
     if (cursor.kind != CXCursor_DeclRefExpr && cursor.kind != CXCursor_MemberRefExpr &&
         cursor.kind != CXCursor_CallExpr)
         return CXChildVisit_Recurse;
@@ -74,6 +86,9 @@ static enum CXChildVisitResult follow(CXCursor cursor, CXCursor parent, CXClient
         search->awaits_definition |= !clang_isCursorDefinition(pattern) &&
                                      !clang_isCursorDefinition(cursor_definition(function));
         reach(search, function);
+        CXCursor owner = clang_getCursorSemanticParent(function);
+        if (cursor_is_record(owner))
+            reach_methods(search, cursor_bare_type(owner));
     }
     return CXChildVisit_Recurse;
 }
