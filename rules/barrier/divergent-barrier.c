@@ -55,6 +55,41 @@ static bool is_sure_split(const Engine *engine, const Launch *launch, const Barr
            !((part->depends | limits_on(engine, known, part)->depends) & DEPENDS_OPAQUE);
 }
 
+static bool lies_behind(const Engine *engine, Term guard, Term part) {
+    return term_shared_conjuncts(engine->terms, guard, part) == part;
+}
+
+// Counts the barriers behind a test, and says whether the branch does anything else.
+static size_t barriers_behind(const Engine *engine, const KernelRun *run, Term part,
+                              bool *is_busy) {
+    size_t count = 0;
+    *is_busy = false;
+    EACH(barrier, &run->barriers)
+        count += binds_block(barrier->call) && lies_behind(engine, barrier->guard, part);
+    EACH(access, &run->accesses)
+        *is_busy |= lies_behind(engine, access->guard, part);
+    return count;
+}
+
+// The hardware counts whole warps, wherever they wait. A branch that holds nothing but as many
+// barriers as the other is there to keep that count right.
+static bool is_balanced(const Engine *engine, const Launch *launch, Term part) {
+    Terms *terms = engine->terms;
+    Term others = term_not(terms, part);
+    bool is_busy[2];
+    if (barriers_behind(engine, launch->run, part, &is_busy[0]) !=
+            barriers_behind(engine, launch->run, others, &is_busy[1]) ||
+        is_busy[0] == is_busy[1])
+        return false;
+    Pair *pair = thread_pair(engine, launch, block_sample_count(launch) - 1, SCOPE_BLOCK);
+    Term parts_lanes = term_and(terms, pair_first(pair, part), pair_second(pair, others));
+    parts_lanes = term_and(terms, parts_lanes, term_and(terms, pair->apart, pair->same_warp));
+    Valuation witness;
+    Topic topic = {"the lanes of a warp take one branch", launch->site, launch};
+    return !find_witness(engine, topic, parts_lanes, &witness) &&
+           heuristic(engine, "balancing-barrier");
+}
+
 static void check_barrier(Check *check, const Launch *launch, const Barrier *barrier, Term part) {
     const Engine *engine = check->engine;
     Valuation witness = {0};
@@ -102,7 +137,7 @@ static void on_kernel(Check *check, const Launch *launch) {
         if (part == engine->one || list_contains(&seen, part))
             continue;
         PUSH(engine->arena, &seen, part);
-        if (!has_reported(check, barrier->site.location))
+        if (!has_reported(check, barrier->site.location) && !is_balanced(engine, launch, part))
             check_barrier(check, launch, barrier, part);
     }
 }

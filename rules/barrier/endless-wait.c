@@ -23,8 +23,20 @@ static const char *message_of(const Telling *telling) {
                         text_counted(arena, (size_t)phase->expected, "arrival"));
 }
 
+static void tell_mixed_counts(const Telling *telling) {
+    Finding *finding = report_fault(
+        telling, arena_format(telling->check->engine->arena,
+                              "%s and %s meet at this barrier with different counts of threads",
+                              telling->threads[1], telling->threads[0]));
+    note_step(telling, finding, telling->fault->steps[0], "the other count is given here");
+    add_help(telling->check, finding,
+             "give both the number of threads that arrive or wait there, or use two barriers");
+}
+
 static void tell(const Telling *telling) {
     const Fault *fault = telling->fault;
+    if (fault->kind == FAULT_MIXED_COUNTS)
+        tell_mixed_counts(telling);
     if (fault->kind != FAULT_ENDLESS_WAIT)
         return;
     const Phase *phase = &fault->phase;

@@ -34,7 +34,7 @@ Finding *report_fault(const Telling *telling, const char *message) {
         report(check, site.location, "%s%s", message,
                describe_sizes(check->engine, launch, kernel_faults(check->engine, launch)->sample,
                               (Value){0}));
-    if (!kernel_faults(check->engine, launch)->is_exact)
+    if (!telling->fault->is_certain)
         finding->severity = SEVERITY_WARNING;
     note_callers(check, finding, site);
     return finding;

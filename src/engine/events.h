@@ -210,6 +210,7 @@ typedef struct {
     VECTOR(Barrier) barriers;
     VECTOR(Comparison) comparisons;
     VECTOR(Subscript) subscripts;
+    VECTOR(Access) unwritten_reads; // the first few, of its own arrays
     Handoffs handoffs;
     int host_loops;     // around the launch
     bool has_handshake; // some call may order threads in a way that barriers do not show

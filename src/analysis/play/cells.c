@@ -167,6 +167,14 @@ bool perform_access(Play *play, int thread, int64_t address, int64_t bytes, int6
         return false;
     if ((address == NO_VALUE || bytes == NO_VALUE) && !play->skipped)
         play->skipped = step;
+    // Data that picks the block and the element will pick the first too. Only stores need it to
+    // pick each once.
+    if (address == NO_VALUE && play->blocks > 1 && step->access &&
+        (step->access->is_atomic || step->access_kind == ACCESS_READ) &&
+        heuristic(play->engine, "first-of-a-table")) {
+        address = address_for_zero_data(play, step->address, thread);
+        play->has_guessed |= address != NO_VALUE;
+    }
     const Placement *placement = placement_at(play, address);
     const Region *named = step->access ? step->access->target.region : NULL;
     if (!placement || bytes < 1 || (named && named != placement->region) ||

@@ -9,6 +9,7 @@ typedef enum {
     FAULT_UNFENCED,      // the second goes through the asynchronous proxy, and the first does not
     FAULT_UNREADY,       // the second uses an mbarrier whose initialisation, the first, it may miss
     FAULT_ENDLESS_WAIT,  // the second waits for a phase that never completes
+    FAULT_MIXED_COUNTS,  // the two give one phase of a named barrier different counts
     FAULT_NO_SUCH_BLOCK, // the second addresses a block that the cluster does not have
     FAULT_BEFORE_START,  // or one that may not have started
     FAULT_AFTER_EXIT,    // or one that may have exited
@@ -34,6 +35,7 @@ typedef struct {
     const Step *wait;     // the last that the second thread passed, or NULL
     const Step *other;    // a fence that comes too late, or where other threads are stuck; or NULL
     Phase phase;          // of the barrier that the second thread waits at, or last waited at
+    bool is_certain;      // no value was chosen for an unknown or for data
     bool is_awaited; // the first thread has waited for its operation, but the second cannot know
 } Fault;
 

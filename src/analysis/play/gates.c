@@ -162,6 +162,11 @@ static bool pass_hardware_gate(Play *play, int thread, const Step *step, int64_t
         gate->first = is_cluster ? 0 : block * play->block_threads;
         gate->count = is_cluster ? play->threads : step->amount ? 0 : play->block_threads;
         gate->phase.expected = gate->count ? live_threads(play, gate) : count;
+        gate->init = touch_now(play, thread);
+    } else if (!is_cluster && (step->amount ? count : play->block_threads) !=
+                                  (gate->count ? gate->count : gate->phase.expected)) {
+        add_fault(play, (Fault){.kind = FAULT_MIXED_COUNTS}, &gate->init, touch_now(play, thread),
+                  NO_VALUE);
     }
     arrive(play, thread, gate, 1);
     return true;

@@ -28,7 +28,8 @@ static bool same_place(const Step *left, const Step *right) {
 // What follows a barrier that was never ready is not worth telling.
 static bool is_told(const Fault *earlier, const Fault *fault) {
     if (earlier->kind != fault->kind)
-        return earlier->kind == FAULT_UNREADY || earlier->kind == FAULT_NO_SUCH_BLOCK;
+        return earlier->kind == FAULT_UNREADY || earlier->kind == FAULT_MIXED_COUNTS ||
+               earlier->kind == FAULT_NO_SUCH_BLOCK;
     return fault->kind != FAULT_RACE || earlier->region == fault->region ||
            (same_place(earlier->wait, fault->wait) &&
             earlier->steps[0]->access_kind == fault->steps[0]->access_kind);
@@ -41,6 +42,7 @@ void add_fault(Play *play, Fault fault, const Touch *first, Touch second, int64_
     fault.steps[1] = step_at(play, second.position);
     fault.region = placement ? placement->region : NULL;
     fault.wait = actor->last_wait;
+    fault.is_certain = play->faults->is_exact && !play->has_guessed;
     EACH(earlier, &play->faults->list)
         if (is_told(earlier, &fault))
             return;

@@ -57,7 +57,7 @@ typedef struct Gate {
     int first, count; // the threads that it counts if it is told no number; or none
     Phase phase;
     int64_t dropped;
-    Touch init;
+    Touch init;          // or the first arrival of a named barrier's phase
     uint32_t *gathering; // what the arrivals of this phase knew
     Knowledge last_gathered;
     VECTOR(Knowledge) completed;
@@ -85,11 +85,12 @@ typedef struct {
     int block_threads, blocks, threads;
     Actor *actors;
     int64_t work;
+    bool has_guessed;          // at an address
     const Step *cut, *skipped; // the first step that stopped a thread, and that was not checked
     const char *cut_reason;
     // values.c
     Valuation valuation;
-    Map values;
+    Map values, guesses;
     Values *guards; // by position
     VECTOR(Placement) placements;
     int64_t lowest_static;
@@ -120,7 +121,8 @@ void add_fault(Play *play, Fault fault, const Touch *first, Touch second, int64_
 
 // values.c
 void values_begin(Play *play);
-Values values_of(Play *play, Term term); // NULL has no value
+Values values_of(Play *play, Term term);                             // NULL has no value
+int64_t address_for_zero_data(Play *play, Term address, int thread); // if all that is loaded is 0
 int64_t guard_in(Play *play, uint32_t position, int thread);
 Thread thread_numbered(const Play *play, int thread);
 const Placement *placement_at(const Play *play, int64_t address); // or NULL

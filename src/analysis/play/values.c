@@ -69,7 +69,7 @@ static void bind_regions(Play *play, const TermList *symbols, int64_t block) {
                                         (block << BLOCK_WINDOW_BITS)});
 }
 
-static const int64_t *evaluate_for_all(Play *play, Term term) {
+static const int64_t *evaluate_for_all(Play *play, Term term, bool has_zero_data) {
     int64_t *each = NEW_ARRAY(play->arena, int64_t, play->threads);
     TermList symbols = {0};
     if (term)
@@ -88,7 +88,9 @@ static const int64_t *evaluate_for_all(Play *play, Term term) {
         Thread place = thread_numbered(play, thread);
         for (int axis = 0; axis < INDICES; axis++)
             play->valuation.items[axis].value = (axis < 3 ? place.index : place.block)[axis % 3];
-        if (!term || !term_value(&play->valuation, term, &each[thread]))
+        if (has_zero_data)
+            each[thread] = witness_value(&play->valuation, term);
+        else if (!term || !term_value(&play->valuation, term, &each[thread]))
             each[thread] = NO_VALUE;
         play->work += term ? term->weight : 0;
     }
@@ -103,10 +105,22 @@ Values values_of(Play *play, Term term) {
         term = term_offset(play->engine->terms, term, -values.plus);
     values.each = map_get_pointer(&play->values, term);
     if (!values.each) {
-        values.each = evaluate_for_all(play, term);
+        values.each = evaluate_for_all(play, term, false);
         map_put_pointer(play->arena, &play->values, term, values.each);
     }
     return values;
+}
+
+int64_t address_for_zero_data(Play *play, Term address, int thread) {
+    if (!(address->depends & DEPENDS_LOADED) || (address->depends & DEPENDS_PER_THREAD) ||
+        term_is_lost(address))
+        return NO_VALUE;
+    const int64_t *each = map_get_pointer(&play->guesses, address);
+    if (!each) {
+        each = evaluate_for_all(play, address, true);
+        map_put_pointer(play->arena, &play->guesses, address, each);
+    }
+    return each[thread];
 }
 
 int64_t guard_in(Play *play, uint32_t position, int thread) {

@@ -18,6 +18,31 @@ static bool is_plainly_private(const Access *access) {
            offset->value <= region->size.term->value - access->bytes.term->value;
 }
 
+static Term first_iteration(Term term, void *context) {
+    const Engine *engine = context;
+    bool is_count = term->kind == TERM_SYMBOL && (term->depends & DEPENDS_ITERATION);
+    return is_count ? engine->zero : term->depends & DEPENDS_ITERATION ? NULL : term;
+}
+
+// A later write may come first in a later iteration, so the read must happen in the first.
+static bool reads_unwritten_array(Engine *engine, const Access *access) {
+    const Region *region = access->target.region;
+    if (!region || region->space != SPACE_LOCAL || !(access->kind & ACCESS_READ) ||
+        !region->variable || region->variable->type->kind != TYPE_ARRAY || region->is_escaped ||
+        !access->is_only_target || !access->type || !ir_is_scalar(access->type) ||
+        access->type->kind == TYPE_POINTER)
+        return false;
+    Range bytes = footprint_of(engine, access->target.offset, access->bytes.term).bytes;
+    if ((region->upkeep->has_own_writes && ranges_meet(bytes, region->upkeep->own_writes)) ||
+        !ranges_meet(bytes, (Range){0, region->variable->type->size - 1}))
+        return false;
+    Term guard = term_rewrite(engine->terms, access->guard, first_iteration, engine);
+    return guard != engine->zero &&
+           !(access->in_loop &&
+             (term_is_lost(guard) || (guard->depends & (DEPENDS_PER_THREAD | DEPENDS_PER_BLOCK) &&
+                                      !(guard->depends & DEPENDS_LOADED))));
+}
+
 static void record(Engine *engine, Access *access) {
     const Region *region = access->target.region;
     access->launch = engine->launch;
@@ -35,6 +60,8 @@ static void record(Engine *engine, Access *access) {
         return;
     }
     KernelRun *run = engine->launch->run;
+    if (run->unwritten_reads.count < MAX_CAUSES_AT_PLACE && reads_unwritten_array(engine, access))
+        PUSH(engine->arena, &run->unwritten_reads, *access);
     if (engine->muted || is_plainly_private(access))
         return;
     if (access->target.kind == TARGET_UNKNOWN || (region && region->upkeep->aliases.count) ||

@@ -82,8 +82,8 @@ Term phase_label(Engine *engine);
 int64_t run_for_script(Engine *host, Launch *launch, Term facts, Script *script); // gives its steps
 
 // scripting.c
-void write_script(Engine *engine, Launch *launch,
-                  Term facts); // gives its run a script, if it needs one
+// Gives a launch's run, which took `steps`, a script if it needs one.
+void write_script(Engine *engine, Launch *launch, Term facts, int64_t steps);
 void script_access(Engine *engine, Access access);
 Term sampled_value(Engine *engine, Term term); // with the sizes that are chosen so far
 bool *loop_orders_threads(const Engine *engine, const IrNode *loop); // as the first run found

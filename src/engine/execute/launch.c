@@ -332,7 +332,7 @@ static const Outcome *run_or_recall(Engine *engine, Launch *launch, void (*body)
                                  body ? context : launch, &is_reusable);
     *spent += steps_left - engine->world->kernel_steps_left;
     if (!body)
-        write_script(engine, launch, facts);
+        write_script(engine, launch, facts, steps_left - engine->world->kernel_steps_left);
     outcome->launch = *launch;
     outcome->is_muted = engine->muted;
     if (is_reusable && !body)

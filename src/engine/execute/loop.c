@@ -244,7 +244,10 @@ static void run_arbitrary(Engine *engine, Loop *loop, Seen *seen, int64_t first,
         iteration.count = term_unknown(engine, symbol->range, symbol->name);
         ((Symbol *)iteration.count->symbol)->role = SYMBOL_ROUND;
     }
+    // The iteration is about to show a kernel's writes, and these only stand for earlier ones.
+    engine->muted += !!engine->launch;
     loop_advance(engine, loop, iteration.count);
+    engine->muted -= !!engine->launch;
     engine->state.tracks = seen->last.tracks;
     state_narrow(engine, iteration.reached);
     Term is_first = term_equal(terms, iteration.count, engine->zero);

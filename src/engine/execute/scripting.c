@@ -299,7 +299,7 @@ static bool is_new_script(const Engine *engine, const Launch *launch) {
                    key.count * sizeof *key.items);
 }
 
-void write_script(Engine *engine, Launch *launch, Term facts) {
+void write_script(Engine *engine, Launch *launch, Term facts, int64_t steps) {
     KernelRun *run = launch->run;
     if (engine->muted || !(run->has_copies || run->has_exact_sync) ||
         !is_new_script(engine, launch))
@@ -310,7 +310,8 @@ void write_script(Engine *engine, Launch *launch, Term facts) {
     int64_t *spent =
         unit_attachment(engine, text ? text + definition.offset : definition.file, sizeof *spent);
     Launch model = *launch;
-    const char *reason = refusal(engine, &model, *spent);
+    const char *reason =
+        steps > SCRIPT_STEPS ? "the kernel is too long" : refusal(engine, &model, *spent);
     if (reason) {
         if (run->has_exact_sync)
             record_gap(engine, GAP_PRECISION, (Site){.function = launch->kernel}, NULL,

@@ -56,6 +56,8 @@ typedef struct Upkeep {
     Regions aliases;     // if it stands for a pointer that was lost, what that may point into
     bool is_read;        // since unseen code last changed it
     uint32_t written_in; // the last kernel run that wrote it, or the one whose variable it is
+    Range own_writes; // of a thread's variable: covers those so far in program order, on any path
+    bool has_own_writes;
     Changes *device_writes;
     Term device_version; // names what it holds now, as a running kernel sees it
     uint64_t version_moment;

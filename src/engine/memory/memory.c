@@ -60,6 +60,12 @@ static void collect_device_write(Engine *engine, Change change) {
     PUSH(engine->arena, &writes->list, (Change){region, change.footprint, NULL, false});
 }
 
+static void note_own_write(Upkeep *upkeep, Range bytes) {
+    Range before = upkeep->has_own_writes ? upkeep->own_writes : bytes;
+    upkeep->own_writes = (Range){MIN(before.low, bytes.low), MAX(before.high, bytes.high)};
+    upkeep->has_own_writes = true;
+}
+
 Contents *begin_change(Engine *engine, Change change) {
     if (!change.is_release)
         EACH(alias, &change.region->upkeep->aliases)
@@ -69,6 +75,8 @@ Contents *begin_change(Engine *engine, Change change) {
             collect_device_write(engine, change);
         return NULL;
     }
+    if (engine->launch && !engine->muted)
+        note_own_write(change.region->upkeep, change.footprint.bytes);
     if (engine->run->changes)
         PUSH(engine->arena, &engine->run->changes->list, change);
     return contents_to_change(engine, change.region);
