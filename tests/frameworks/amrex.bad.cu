@@ -94,3 +94,15 @@ void arenas(int n) {
 void boundary(const Box &box, const Array4<double> &u) {
     ParallelFor(adjCellHi(box, 0), [=] AMREX_GPU_DEVICE(int i, int j, int k) { u(i, j, k) = u(i - 1, j, k); });
 }
+
+void temporary(const Box &box) {
+    FArrayBox slopes(grow(box, 1), 1);
+    auto s = slopes.array();
+    ParallelFor(box, [=] AMREX_GPU_DEVICE(int i, int j, int k) { s(i + 1, j, k) = 0; });
+    ParallelFor(box, [=] AMREX_GPU_DEVICE(int i, int j, int k) { s(i - 2, j, k) = 0; }); // expect: out-of-bounds
+}
+
+void cell_size(const Box &box, const Array4<double> &u, const Geometry &geometry) {
+    const double *dx = geometry.CellSize();
+    ParallelFor(box, [=] AMREX_GPU_DEVICE(int i, int j, int k) { u(i, j, k) = dx[0]; }); // expect: host-pointer-on-device
+}

@@ -198,6 +198,11 @@ void dual_views(int n) {
     parallel_for(n, KOKKOS_LAMBDA(int i) { near(i) += 1; });   // expect: host-pointer-on-device
 }
 
+double half_of_a_dual_view(int n) {
+    DualView<double *> both("both", n);
+    return both.h_view(0) + both.d_view(0); // expect: device-pointer-on-host
+}
+
 void resized(int n) {
     Line a("a", n);
     resize(a, 2 * n);

@@ -43,6 +43,16 @@ double races(int n, double *a, double *total) {
     return sum.get();
 }
 
+double beside_a_reducer() {
+    double cells[8] = {}, *near = cells;
+    ReduceSum<cuda_reduce, double> sum(0);
+    forall<Gpu>(Range(0, 8), [=] RAJA_DEVICE(int i) {
+        const double &cell = near[i];
+        sum += cell; // expect: host-pointer-on-device
+    });
+    return sum.get();
+}
+
 double *waiting(int n) {
     double *a = managed(n);
     forall<Gpu>(Range(0, n), [=] RAJA_DEVICE(int i) { a[i] = 1; });

@@ -10,11 +10,27 @@
 #include <string.h>
 
 static const Model *const tables[] = {
-    number_models,       value_models,          utility_models,       iterator_models,
-    view_models,         sequence_models,       map_models,           owner_models,
-    algorithm_models,    intrinsic_models,      reflection_models,    list_models,
-    array_models,        parallel_models,       tensor_handle_models, tensor_option_models,
-    tensor_shape_models, tensor_pointer_models, torch_context_models, tensor_operation_models,
+    number_models,
+    value_models,
+    utility_models,
+    iterator_models,
+    view_models,
+    sequence_models,
+    map_models,
+    owner_models,
+    algorithm_models,
+    intrinsic_models,
+    reflection_models,
+    list_models,
+    array_models,
+    parallel_models,
+    framework_models,
+    tensor_handle_models,
+    tensor_option_models,
+    tensor_shape_models,
+    tensor_pointer_models,
+    torch_context_models,
+    tensor_operation_models,
 };
 
 typedef struct {

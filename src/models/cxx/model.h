@@ -41,7 +41,8 @@ typedef struct {
 // Each ends with a zeroed row.
 extern const Model number_models[], value_models[], utility_models[], iterator_models[],
     view_models[], sequence_models[], map_models[], owner_models[], algorithm_models[],
-    intrinsic_models[], reflection_models[], list_models[], array_models[], parallel_models[];
+    intrinsic_models[], reflection_models[], list_models[], array_models[], parallel_models[],
+    framework_models[];
 
 // PyTorch's, in models/torch. The last has a row for every function, so it is asked last.
 extern const Model tensor_handle_models[], tensor_option_models[], tensor_shape_models[],

@@ -53,6 +53,17 @@ template <class T> struct Array4 {
     __host__ __device__ T &operator()(int, int, int, int) const;
 };
 
+class FArrayBox {
+    long words[8];
+
+public:
+    FArrayBox(const Box &, int, bool = true, bool = false, Arena * = nullptr);
+    Array4<double> array();
+};
+struct Geometry {
+    const double *CellSize() const;
+};
+
 class BoxArray { long words[2]; };
 class DistributionMapping { long words[2]; };
 struct MFInfo {

@@ -193,6 +193,45 @@ struct MODEL("amrex::@(MultiFab|iMultiFab|FabArray|FabArrayBase)") amrex_fabs {
     static constexpr any &nothing_held() { return number(0).inner(); }
 };
 
+struct MODEL("amrex::FArrayBox amrex::IArrayBox amrex::BaseFab") amrex_fab {
+    void *virtual_table, *data;
+    long range, components;
+
+    // The last operand may be an arena, or else memory to use.
+    MODEL("constructor resize")
+    constexpr any &make(any &self, any &box, any &given_components, any &others) {
+        any &last = pick(-1, others);
+        if (!box.is("amrex::Box*") || !given_components.is("integer") ||
+            !last.inner().is("amrex::Arena"))
+            return decline();
+        long arena = last.as<long>();
+        space where = !is_known(arena) ? in_unknown : arena ? (space)arena : in_device_by_default;
+        forget(this, self.size());
+        // A resized one keeps the arena that it had.
+        data = storage(count(others) > 1 || arena ? where : in_unknown, -1, true,
+                       amrex_fabs::nothing_held(), self);
+        range = amrex_box::range_of(box);
+        components = given_components.as<long>();
+        return nothing();
+    }
+    MODEL("array const_array") constexpr any &array(any &, any &others) {
+        if (!others.is("void") || !amrex_array::is_laid_out(result()))
+            return decline();
+        result().view<amrex_array>().set(data, amrex_fabs::kept_range(range), components);
+        return result();
+    }
+};
+
+// Without an axis, these return a pointer into the object, which only the host has.
+struct MODEL("amrex::Geometry amrex::CoordSys") amrex_geometry {
+    MODEL("CellSize InvCellSize ProbLo ProbHi Offset")
+    static constexpr any &numbers(any &self) {
+        return result().is("pointer")
+                   ? result().inner().at(storage(in_host, -1, true, result().inner(), self))
+                   : nothing();
+    }
+};
+
 struct MODEL("amrex::MFInfo") amrex_fab_options {
     // Any setter makes the word unknown.
     static constexpr any &constructor(any &self, any &source) {

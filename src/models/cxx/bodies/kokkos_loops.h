@@ -4,7 +4,6 @@
 #pragma clang system_header
 
 #include "kokkos_views.h"
-#include "parallel.h"
 
 namespace __cudalint {
 

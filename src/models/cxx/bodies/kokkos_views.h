@@ -3,7 +3,7 @@
 #pragma once
 #pragma clang system_header
 
-#include "arrays.h"
+#include "parallel.h"
 
 namespace __cudalint {
 
@@ -125,6 +125,9 @@ struct MODEL("Kokkos::View") kokkos_view {
     // A view that comes from elsewhere has the memory that its type says.
     static constexpr void *data_of(any &self, long shape) {
         kokkos_view &view = self.view<kokkos_view>();
+        // Only a view's own type shows where a DualView's default space is.
+        if (length(view.shape) >= 0 && !is_on_device())
+            settle_space(space_of(self), view.data);
         if (length(view.shape) >= 0)
             return view.data;
         return adopt(space_of(self), is_strided(self) ? -1 : elements_in(shape), view.data,
@@ -234,11 +237,7 @@ struct MODEL("Kokkos::DualView") kokkos_dual_view {
         space where = kokkos_view::space_of(type);
         if (!type.is("Kokkos::View") || (where != in_host && where != in_device))
             return decline();
-        // Only a view's own type shows whether Kokkos is built for CUDA.
-        kokkos_view &view = half(self, where == in_host);
-        if (length(view.shape) >= 0)
-            adopt(where, -1, view.data, kokkos_view::scalar(self), self);
-        return type.at(&view);
+        return type.at(&half(self, where == in_host));
     }
     MODEL("extent extent_int") static constexpr long extent(any &self, long axis) {
         long kept = half(self, 0).shape;

@@ -80,7 +80,8 @@ template <class T, class Shape> using View = internal::ViewBase<T, T *, Shape>;
 template <class Policy, class T> struct ReduceSum {
     T value;
     explicit ReduceSum(T);
-    RAJA_HOST_DEVICE void operator+=(T) const;
+    RAJA_HOST_DEVICE ReduceSum(const ReduceSum &);
+    RAJA_HOST_DEVICE void operator+=(const T &) const;
     T get();
 };
 
