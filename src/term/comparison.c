@@ -7,9 +7,10 @@ typedef Term Test(Terms *terms, Term term);
 
 static Term comparison(Terms *terms, TermKind kind, Term operand, Term subject, Range bound) {
     Term term =
-        term_intern(terms, (struct TermNode){.kind = kind, .count = 1, .operands = &operand});
+        term_intern(terms, &(struct TermNode){.kind = kind, .count = 1, .operands = &operand});
     node_of(term)->subject = subject;
     node_of(term)->bound = bound;
+    node_of(term)->topics = topic_of(subject);
     return term;
 }
 
@@ -157,7 +158,7 @@ Term term_choice(Terms *terms, Term condition, Term then, Term otherwise) {
                                     term_subtract(terms, otherwise, shared)));
     Term operands[] = {condition, then, otherwise};
     return term_intern(terms,
-                       (struct TermNode){.kind = TERM_CHOICE, .count = 3, .operands = operands});
+                       &(struct TermNode){.kind = TERM_CHOICE, .count = 3, .operands = operands});
 }
 
 // Gives a choice the range that only its maker knows. It stays a choice between the same terms.

@@ -7,9 +7,12 @@ static Range intersect(Range left, Range right) {
     return (Range){MAX(left.low, right.low), MIN(left.high, right.high)};
 }
 
-static Range narrow(Parts known, Term subject, Range range) {
-    for (size_t index = 0; index < known.count; index++) {
-        const Node *fact = node_of(known.items[index]);
+static Range narrow(Term known, Term subject, Range range) {
+    if (!(node_of(known)->topics & topic_of(subject)))
+        return range;
+    Parts facts = term_conjuncts(&known);
+    for (size_t index = 0; index < facts.count; index++) {
+        const Node *fact = node_of(facts.items[index]);
         if (fact->subject != subject)
             continue;
         if (fact->term.kind != TERM_NONZERO)
@@ -32,22 +35,28 @@ Range term_range_given(Terms *terms, Term known, Term term) {
             operands[index] = term_range_given(terms, known, term->operands[index]);
         range = intersect(range, range_of(term, operands));
     }
-    Parts facts = term_conjuncts(&known);
     if (term->kind != TERM_SUM)
-        return narrow(facts, term, range);
+        return narrow(known, term, range);
     if (term->count == 1)
         return range;
     int64_t scale;
     Term subject = term_subject(terms, term, &scale);
-    Range scaled = range_multiply(narrow(facts, subject, ANY_INTEGER), (Range){scale, scale});
+    Range scaled = range_multiply(narrow(known, subject, ANY_INTEGER), (Range){scale, scale});
     return intersect(range, range_add(scaled, (Range){term->value, term->value}));
 }
 
 static Verdict decide_connective(Terms *terms, Term known, Term condition) {
     Verdict deciding = condition->kind == TERM_ALL ? NEVER : ALWAYS;
     Verdict result = condition->kind == TERM_ALL ? ALWAYS : NEVER;
+    // Both lists are in order, so the parts that `known` holds as they are take no search.
+    Parts facts = term_conjuncts(&known);
+    size_t position = 0;
     for (size_t index = 0; index < condition->count; index++) {
-        Verdict verdict = term_decide(terms, known, condition->operands[index]);
+        Term part = condition->operands[index];
+        while (position < facts.count && facts.items[position]->id < part->id)
+            position++;
+        bool is_fact = position < facts.count && facts.items[position] == part;
+        Verdict verdict = is_fact ? ALWAYS : term_decide(terms, known, part);
         if (verdict == deciding)
             return verdict;
         if (verdict == MAYBE)
@@ -61,7 +70,7 @@ Verdict term_decide(Terms *terms, Term known, Term condition) {
         return condition->value ? ALWAYS : NEVER;
     if (!(known->depends & condition->depends) || !is_condition(condition))
         return MAYBE;
-    Verdict verdict = term_follows(term_conjuncts(&known), condition);
+    Verdict verdict = term_follows(known, condition);
     if (verdict != MAYBE)
         return verdict;
     if (condition->kind == TERM_ALL || condition->kind == TERM_ANY)
@@ -99,5 +108,9 @@ static Term settle(Term term, void *data) {
 Term term_simplify(Terms *terms, Term known, Term term) {
     if (!node_of(term)->has_branches || term_is_constant(known))
         return term;
-    return term_rewrite(terms, term, settle, &(Context){terms, known});
+    Recent *recent = recent_for(terms->simplifications, known, term);
+    if (recent->left != known || recent->right != term)
+        *recent =
+            (Recent){known, term, term_rewrite(terms, term, settle, &(Context){terms, known})};
+    return recent->result;
 }

@@ -187,5 +187,5 @@ Term term_wrap(Terms *terms, Term term, Range type) {
     if (term->kind == TERM_WRAP && (uint64_t)(term->range.high - term->range.low) >= mask)
         return term_wrap(terms, term->operands[0], type);
     return term_intern(
-        terms, (struct TermNode){.kind = TERM_WRAP, .range = type, .count = 1, .operands = &term});
+        terms, &(struct TermNode){.kind = TERM_WRAP, .range = type, .count = 1, .operands = &term});
 }

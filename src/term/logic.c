@@ -18,7 +18,7 @@ static Term connect(Terms *terms, TermKind kind, Term *items, size_t count) {
         return count ? items[0] : term_constant(terms, kind == TERM_ALL);
     sort_by_id(items, count);
     return term_intern(
-        terms, (struct TermNode){.kind = kind, .count = (uint32_t)count, .operands = items});
+        terms, &(struct TermNode){.kind = kind, .count = (uint32_t)count, .operands = items});
 }
 
 static Term negate(Terms *terms, Term condition) {
@@ -28,9 +28,10 @@ static Term negate(Terms *terms, Term condition) {
     if (condition->kind == TERM_ZERO) {
         Term negation = term_intern(
             terms,
-            (struct TermNode){.kind = TERM_NONZERO, .count = 1, .operands = condition->operands});
+            &(struct TermNode){.kind = TERM_NONZERO, .count = 1, .operands = condition->operands});
         node_of(negation)->subject = node_of(condition)->subject;
         node_of(negation)->bound = node_of(condition)->bound;
+        node_of(negation)->topics = node_of(condition)->topics;
         return negation;
     }
     Term items[condition->count + 1];
@@ -64,10 +65,17 @@ static Verdict compare_bounds(Term known, Term condition) {
     return inside != (condition->kind == TERM_NONZERO) ? ALWAYS : NEVER;
 }
 
-Verdict term_follows(Parts known, Term condition) {
+static bool are_related(Term left, Term right) {
+    return node_of(left)->topics & node_of(right)->topics;
+}
+
+Verdict term_follows(Term known, Term condition) {
+    if (!are_related(known, condition))
+        return MAYBE;
     const Node *node = node_of(condition);
-    for (size_t index = 0; index < known.count; index++) {
-        Term fact = known.items[index];
+    Parts facts = term_conjuncts(&known);
+    for (size_t index = 0; index < facts.count; index++) {
+        Term fact = facts.items[index];
         if (fact == condition || fact == node->negation)
             return fact == condition ? ALWAYS : NEVER;
         if (node->subject && node->subject == node_of(fact)->subject) {
@@ -80,7 +88,9 @@ Verdict term_follows(Parts known, Term condition) {
 }
 
 // A condition without the parts that `known` settles.
-static Term reduce(Terms *terms, Parts known, Term condition) {
+static Term reduce(Terms *terms, Term known, Term condition) {
+    if (!are_related(known, condition))
+        return condition;
     Verdict verdict = term_follows(known, condition);
     if (verdict != MAYBE)
         return term_constant(terms, verdict == ALWAYS);
@@ -102,7 +112,7 @@ static Term reduce(Terms *terms, Parts known, Term condition) {
 
 static Term add_conjunct(Terms *terms, Term known, Term conjunct) {
     Parts old = term_conjuncts(&known);
-    Term added = reduce(terms, old, conjunct);
+    Term added = reduce(terms, known, conjunct);
     if (added != conjunct)
         return term_and(terms, known, added);
 
@@ -112,8 +122,9 @@ static Term add_conjunct(Terms *terms, Term known, Term conjunct) {
     size_t kept_count = 0;
     size_t simpler_count = 0;
     for (size_t index = 0; index < old.count; index++) {
-        Term reduced = reduce(terms, term_conjuncts(&added), old.items[index]);
-        if (reduced == old.items[index])
+        Term item = old.items[index];
+        Term reduced = are_related(added, item) ? reduce(terms, added, item) : item;
+        if (reduced == item)
             kept[kept_count++] = reduced;
         else
             simpler[simpler_count++] = reduced;
@@ -133,9 +144,14 @@ Term term_and(Terms *terms, Term left, Term right) {
     Parts added = term_conjuncts(&right);
     if (added.count > term_conjuncts(&left).count)
         return term_and(terms, right, left);
-    for (size_t index = 0; index < added.count && !term_is(left, 0); index++)
-        left = add_conjunct(terms, left, added.items[index]);
-    return left;
+    Recent *recent = recent_for(terms->conjunctions, left, right);
+    if (recent->left == left && recent->right == right)
+        return recent->result;
+    Term both = left;
+    for (size_t index = 0; index < added.count && !term_is(both, 0); index++)
+        both = add_conjunct(terms, both, added.items[index]);
+    *recent = (Recent){left, right, both};
+    return both;
 }
 
 static Term select_conjuncts(Terms *terms, Term condition, Term other, bool shared) {

@@ -42,15 +42,19 @@ Term term_sum(Terms *terms, int64_t constant, Parts parts) {
         return term_constant(terms, constant);
     if (parts.count == 1 && !constant && parts.coefficients[0] == 1)
         return parts.items[0];
-    return term_intern(terms, (struct TermNode){.kind = TERM_SUM,
-                                                .value = constant,
-                                                .count = (uint32_t)parts.count,
-                                                .operands = parts.items,
-                                                .coefficients = parts.coefficients});
+    return term_intern(terms, &(struct TermNode){.kind = TERM_SUM,
+                                                 .value = constant,
+                                                 .count = (uint32_t)parts.count,
+                                                 .operands = parts.items,
+                                                 .coefficients = parts.coefficients});
 }
 
 // left + factor * right
 static Term add_multiple(Terms *terms, Term left, Term right, int64_t factor) {
+    if (right->kind == TERM_CONSTANT || !factor)
+        return term_offset(terms, left, wrapping_multiply(factor, right->value));
+    if (factor == 1 && left->kind == TERM_CONSTANT)
+        return term_offset(terms, right, left->value);
     Parts first = term_summands(&left);
     Parts second = term_summands(&right);
     Term items[first.count + second.count + 1];
@@ -107,7 +111,7 @@ static Term multiply_factors(Terms *terms, Term left, Term right) {
     }
     return term_intern(
         terms,
-        (struct TermNode){.kind = TERM_PRODUCT, .count = (uint32_t)count, .operands = items});
+        &(struct TermNode){.kind = TERM_PRODUCT, .count = (uint32_t)count, .operands = items});
 }
 
 Term term_multiply(Terms *terms, Term left, Term right) {
@@ -138,6 +142,8 @@ Term term_subject(Terms *terms, Term term, int64_t *scale) {
     if (term->kind != TERM_SUM)
         return term;
     Parts parts = term_summands(&term);
+    if (!term->value && parts.count > 1 && parts.coefficients[0] == 1)
+        return term;
     int64_t divisor = 0;
     for (size_t index = 0; index < parts.count; index++) {
         if (parts.coefficients[index] == INT64_MIN)

@@ -80,6 +80,7 @@ static void inherit(Node *node) {
     struct TermNode *term = &node->term;
     Range ranges[term->count + 1];
     uint64_t weight = 1;
+    node->topics = term->kind >= TERM_ALL ? 0 : UINT64_MAX; // until it is given a subject
     node->has_branches = term->kind == TERM_CHOICE || is_condition(term);
     for (size_t index = 0; index < term->count; index++) {
         Term operand = term->operands[index];
@@ -87,6 +88,8 @@ static void inherit(Node *node) {
         weight += operand->weight;
         term->depends |= operand->depends;
         node->has_branches |= node_of(operand)->has_branches;
+        if (term->kind >= TERM_ALL)
+            node->topics |= node_of(operand)->topics;
     }
     if (is_condition(term) || term->kind == TERM_APPLY || term->kind == TERM_REMAINDER)
         term->depends &= ~(uint32_t)DEPENDS_ADDRESS;
@@ -96,23 +99,26 @@ static void inherit(Node *node) {
     term->range = range_of(term, ranges);
 }
 
-static Term create(Terms *terms, struct TermNode model) {
-    Node *node = NEW(terms->arena, Node);
-    node->term = model;
+static Term create(Terms *terms, Term model) {
+    size_t count = model->count;
+    Node *node = arena_allocate(terms->arena, sizeof *node + (count * sizeof(Term)));
+    node->term = *model;
     node->term.id = terms->count++;
-    if (model.count)
-        node->term.operands = arena_copy(terms->arena, model.operands, model.count * sizeof(Term));
-    if (model.coefficients)
+    Term *operands = (Term *)(node + 1);
+    for (size_t index = 0; index < count; index++)
+        operands[index] = model->operands[index];
+    node->term.operands = count ? operands : NULL;
+    if (model->coefficients)
         node->term.coefficients =
-            arena_copy(terms->arena, model.coefficients, model.count * sizeof(int64_t));
+            arena_copy(terms->arena, model->coefficients, count * sizeof(int64_t));
     inherit(node);
     return &node->term;
 }
 
-Term term_intern(Terms *terms, struct TermNode model) {
-    model.hash = hash_of(&model);
-    TermTable *table = table_for(terms, &model);
-    Term *entry = find_entry(table, &model);
+Term term_intern(Terms *terms, struct TermNode *model) {
+    model->hash = hash_of(model);
+    TermTable *table = table_for(terms, model);
+    Term *entry = find_entry(table, model);
     if (!*entry) {
         *entry = create(terms, model);
         table->filled++;
@@ -122,14 +128,14 @@ Term term_intern(Terms *terms, struct TermNode model) {
 
 Term term_pair(Terms *terms, TermKind kind, Term left, Term right) {
     Term operands[] = {left, right};
-    return term_intern(terms, (struct TermNode){.kind = kind, .count = 2, .operands = operands});
+    return term_intern(terms, &(struct TermNode){.kind = kind, .count = 2, .operands = operands});
 }
 
 Term term_constant(Terms *terms, int64_t value) {
     bool is_small = (uint64_t)value < COUNT_OF(terms->small);
     if (is_small && terms->small[value])
         return terms->small[value];
-    Term term = term_intern(terms, (struct TermNode){.kind = TERM_CONSTANT, .value = value});
+    Term term = term_intern(terms, &(struct TermNode){.kind = TERM_CONSTANT, .value = value});
     if (is_small)
         terms->small[value] = term;
     return term;
@@ -138,19 +144,19 @@ Term term_constant(Terms *terms, int64_t value) {
 Term term_real(Terms *terms, double value) {
     struct TermNode model = {.kind = TERM_REAL};
     memcpy(&model.value, &value, sizeof value);
-    return term_intern(terms, model);
+    return term_intern(terms, &model);
 }
 
 Term term_symbol(Terms *terms, Symbol symbol) {
     const Symbol *own = arena_copy(terms->arena, &symbol, sizeof symbol);
-    return create(terms, (struct TermNode){.kind = TERM_SYMBOL, .symbol = own});
+    return create(terms, &(struct TermNode){.kind = TERM_SYMBOL, .symbol = own});
 }
 
 Term term_apply(Terms *terms, Term function, const Term *operands, size_t count) {
-    return term_intern(terms, (struct TermNode){.kind = TERM_APPLY,
-                                                .symbol = function->symbol,
-                                                .count = (uint32_t)count,
-                                                .operands = operands});
+    return term_intern(terms, &(struct TermNode){.kind = TERM_APPLY,
+                                                 .symbol = function->symbol,
+                                                 .count = (uint32_t)count,
+                                                 .operands = operands});
 }
 
 bool term_real_value(Term term, double *value) {

@@ -14,6 +14,9 @@ typedef struct {
     // share theirs.
     Term subject;
     Range bound;
+    // A bit for the subject of each comparison in a condition. Two conditions with no bit in common
+    // say nothing about each other.
+    uint64_t topics;
 } Node;
 
 typedef struct {
@@ -21,12 +24,31 @@ typedef struct {
     uint32_t filled, capacity;
 } TermTable;
 
+// The result of an operation on two terms, until another takes its place. Execution repeats itself:
+// in the trials of a loop, and each time that it reads a variable under the same guard.
+typedef struct {
+    Term left, right, result;
+} Recent;
+
+enum {
+    RECENT_COUNT = 256
+};
+
 struct Terms {
     Arena *arena;
     VECTOR(TermTable) tables; // symbols need no entry
     uint32_t count;
     Term small[64]; // the commonest constants
+    Recent conjunctions[RECENT_COUNT], simplifications[RECENT_COUNT];
 };
+
+static inline Recent *recent_for(Recent *recents, Term left, Term right) {
+    return &recents[(left->hash + (left->id * 31) + right->id) % RECENT_COUNT];
+}
+
+static inline uint64_t topic_of(Term subject) {
+    return (uint64_t)1 << (subject->id * 0x9e3779b1U >> 26);
+}
 
 static inline Node *node_of(Term term) {
     return (Node *)term;
@@ -38,7 +60,7 @@ static inline bool is_condition(Term term) {
 
 // The unique term like `model`, of which only kind, value, symbol, count, operands and coefficients
 // count, and the range of a TERM_WRAP.
-Term term_intern(Terms *terms, struct TermNode model);
+Term term_intern(Terms *terms, struct TermNode *model);
 Term term_pair(Terms *terms, TermKind kind, Term left, Term right);
 
 // The range of a term whose operands have the given ranges.
@@ -56,4 +78,4 @@ Term term_nonpositive(Terms *terms, Term term);
 Term term_zero(Terms *terms, Term term);
 
 // What the conjuncts of `known` say about a condition, taking each of them alone.
-Verdict term_follows(Parts known, Term condition);
+Verdict term_follows(Term known, Term condition);
