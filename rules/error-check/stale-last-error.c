@@ -143,16 +143,10 @@ static void follow_named_error(Handling *handling, const IrNode *test) {
                          (sense < 0 || ir_operand(test, 2));
 }
 
-static void follow_status(const IrNode *node, void *context) {
-    Handling *handling = context;
-    const IrNode *first = ir_operand(node, 0);
-    handling->clears |= discards_last_error(handling->engine, node);
-    handling->may_clear_or_leave |= handling->clears;
+static void follow_status(Handling *handling, const IrNode *node) {
     if (node->kind == IR_IF)
         follow_named_error(handling, node);
-    int sense = first && (node->kind == IR_STORE || node->kind == IR_RETURN || node->kind == IR_IF)
-                    ? sense_of(handling, first)
-                    : 0;
+    int sense = sense_of(handling, ir_operand(node, 0));
     if (!sense) {
         // A variable that is given another status no longer holds this one.
         if (node->kind == IR_STORE && ir_operand(node, 1)->kind == IR_VARIABLE &&
@@ -175,6 +169,63 @@ static void follow_status(const IrNode *node, void *context) {
     }
 }
 
+// The stores, tests and returns of a function, so that each call need visit only those near it.
+typedef struct {
+    const Engine *engine; // while it is made
+    VECTOR(const IrNode *) uses;
+    Map spans; // for a call or a variable, the Range of the uses whose values mention it
+    bool clears;
+} StatusUses;
+
+static void extend_span(const IrNode *node, void *context) {
+    StatusUses *all = context;
+    if (node->kind != IR_CALL && node->kind != IR_VARIABLE)
+        return;
+    Arena *arena = all->engine->unit->arena;
+    const void *subject = node->kind == IR_CALL ? (const void *)node : node->variable;
+    int64_t position = (int64_t)all->uses.count;
+    Range *span = map_get_pointer(&all->spans, subject);
+    if (span)
+        span->high = position;
+    else
+        map_put_pointer(arena, &all->spans, subject,
+                        arena_copy(arena, &(Range){position, position}, sizeof *span));
+}
+
+static void note_use(const IrNode *node, void *context) {
+    StatusUses *all = context;
+    all->clears |= discards_last_error(all->engine, node);
+    if ((node->kind != IR_STORE && node->kind != IR_RETURN && node->kind != IR_IF) ||
+        !ir_operand(node, 0))
+        return;
+    ir_walk(ir_operand(node, 0), extend_span, all);
+    PUSH(all->engine->unit->arena, &all->uses, node);
+}
+
+static const StatusUses *uses_in(const Engine *engine, const IrFunction *function) {
+    static const char key = 0;
+    Map *known = unit_attachment(engine, &key, sizeof *known);
+    StatusUses *all = map_get_pointer(known, function);
+    if (!all) {
+        all = arena_copy(engine->unit->arena, &(StatusUses){.engine = engine}, sizeof *all);
+        ir_walk(function->body, note_use, all);
+        map_put_pointer(engine->unit->arena, known, function, all);
+    }
+    return all;
+}
+
+static void follow_call(Handling *handling, const StatusUses *all) {
+    const Range *own = map_get_pointer(&all->spans, handling->call);
+    for (int64_t position = own ? own->low : 0; own; position++) {
+        const Range *held = map_get_pointer(&all->spans, handling->holder);
+        if (position > own->high && (!held || position > held->high))
+            break;
+        follow_status(handling, all->uses.items[position]);
+    }
+    handling->clears |= all->clears;
+    handling->may_clear_or_leave |= handling->clears;
+}
+
 typedef struct {
     Location place;
     const IrFunction *callee;
@@ -193,7 +244,7 @@ static bool has_fallback(const Engine *engine, Site site, const IrNode *call, in
     if (!site.function || !call)
         return false;
     Handling handling = {.engine = engine, .call = call, .sense = sense};
-    ir_walk(site.function->body, follow_status, &handling);
+    follow_call(&handling, uses_in(engine, site.function));
     if (handling.excuses && !handling.clears)
         return true;
     if (handling.may_clear_or_leave || handling.falls_back)
@@ -217,10 +268,7 @@ static bool is_tolerated(Check *check, const Call *call) {
 }
 
 static bool only_clears(const Engine *engine, const Call *call) {
-    Handling handling = {.engine = engine};
-    if (call->site.function)
-        ir_walk(call->site.function->body, follow_status, &handling);
-    return handling.may_clear_or_leave ||
+    return (call->site.function && uses_in(engine, call->site.function)->clears) ||
            status_use(engine, call->site.function, call->node) != STATUS_USED;
 }
 

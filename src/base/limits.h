@@ -26,6 +26,8 @@ enum {
     MAX_MODEL_DEPTH = 200,  // ends a project's model that calls itself for ever
     MAX_RECURSION = 2,      // unless its conditions are decided, deeper calls show nothing new
     MAX_IMPORTED_DEPTH = 2, // so that checking a project does not run all of it for each file
+    // Paths that meet. The choice among more outgrows a term, and they are merged in pairs first.
+    MAX_MERGED_IN_TURN = 128,
 };
 
 // What is known of members and globals. Past these, nothing is.

@@ -52,7 +52,23 @@ void jump_to(Engine *engine, Exit *exit) {
         PUSH(engine->arena, &exit->states, leave(engine));
 }
 
+// States that left one after the other differ little, and each may differ much from the last.
+static void merge_neighbours(Engine *engine, States *states) {
+    State current = state_fork(engine);
+    size_t kept = 0;
+    for (size_t index = 0; index < states->count; index += 2)
+        states->items[kept++] =
+            index + 1 < states->count
+                ? state_merge(engine, states->items[index], states->items[index + 1])
+                : states->items[index];
+    engine->run->frame->waiting -= states->count - kept;
+    states->count = kept;
+    state_resume(engine, current);
+}
+
 void arrive_at(Engine *engine, Exit *exit) {
+    while (exit->states.count > MAX_MERGED_IN_TURN)
+        merge_neighbours(engine, &exit->states);
     for (; exit->states.count; engine->run->frame->waiting--)
         engine->state =
             state_merge(engine, exit->states.items[--exit->states.count], engine->state);
