@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Times cudalint against clang-tidy on a copy of a folder, and on generated inputs of two sizes.
 
-All times are processor time, child processes included. docs/performance.md has the method.
+Times are processor time, child processes included, except that those of an editor are by the
+clock. docs/performance.md has the method.
 """
 
 import argparse
@@ -15,7 +16,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, Any, NamedTuple
 
 SMALL = """#include <cstdio>
 __global__ void scale(float *x, int n) { if (threadIdx.x < n) x[threadIdx.x] *= 2; }
@@ -25,6 +26,7 @@ THRUST = """#include <thrust/device_vector.h>
 #include <thrust/sort.h>
 int main() { thrust::device_vector<int> v(64); thrust::sort(v.begin(), v.end()); }
 """
+TIDY_SECONDS = 60  # then clang-tidy is stopped, and its time is a lower bound
 
 
 class Cost(NamedTuple):
@@ -49,16 +51,20 @@ class Bench(NamedTuple):
     folder: Path
     flags: list[str]
 
+    def command(self, *arguments: str) -> list[str]:
+        options = [f"--cache-dir={self.folder}/.cache", f"--cuda-path={self.toolkit}"]
+        return [self.binary, *options, *arguments, "--", *self.flags]
+
     def cudalint(self, *arguments: str, jobs: int = 1) -> Cost:
-        options = [f"--jobs={jobs}", "--cache-dir=.cache", f"--cuda-path={self.toolkit}"]
-        return measure([self.binary, *options, *arguments, "--", *self.flags], self.folder)
+        return measure(self.command(f"--jobs={jobs}", *arguments), self.folder)
 
     def tidy(self, file: str) -> Cost:
-        flags = [flag for flag in self.flags if flag.startswith(("-I", "-D", "-std"))]
+        flags = [flag for flag in self.flags if flag.startswith(("-I", "-isystem", "-D", "-std"))]
         cuda = ["-xcuda", "--cuda-host-only", f"--cuda-path={self.toolkit}", "-nocudalib"]
         options = ["--config={Checks: '-*,clang-analyzer-*,bugprone-*'}", file, "--", *cuda]
         headers = f"-isystem{self.toolkit}/include/cccl"
-        return measure(["clang-tidy-22", *options, headers, *flags], self.folder)
+        command = ["timeout", str(TIDY_SECONDS), "clang-tidy-22", *options, headers, *flags]
+        return measure(command, self.folder)
 
     def edit(self, *files: str) -> None:
         for file in files:
@@ -71,13 +77,12 @@ def show(situation: str, ours: float, theirs: float, target: int) -> None:
     print(f"{situation:38}{ours:9.3f} s {theirs:9.1f} s {ratio:8.1f}x {target:6}x", flush=True)
 
 
-def compare_project(bench: Bench, files: list[str], every: int) -> None:
-    sample = files[every // 2 :: every] or files
+def compare_project(bench: Bench, files: list[str], sample: list[str]) -> None:
     theirs = {file: bench.tidy(file) for file in sample}
     total = sum(cost.cpu for cost in theirs.values()) * len(files) / len(sample)
-    show(f"empty cache, {len(files)} files", bench.cudalint(*files).cpu, total, 5)
+    show(f"empty cache, {len(files)} files", bench.cudalint(*files).cpu, total, 10)
     bench.edit(*files)
-    show("every source edited, headers cached", bench.cudalint(*files).cpu, total, 15)
+    show("every source edited, headers cached", bench.cudalint(*files).cpu, total, 25)
     show("nothing changed", bench.cudalint(*files).cpu, total, 200)
     bench.edit(*sample)
     share = max(bench.cudalint(file).megabytes / theirs[file].megabytes for file in sample)
@@ -89,6 +94,64 @@ def compare_project(bench: Bench, files: list[str], every: int) -> None:
     print(f"two cores against one, by the clock: {walls[0] / walls[1]:.2f}x")
 
 
+def compare_each(bench: Bench, files: list[str]) -> None:
+    for file in files:
+        bench.cudalint(file)
+        bench.edit(file)
+        ours, theirs = bench.cudalint(file), bench.tidy(file)
+        show(f"{Path(file).name}, edited", ours.cpu, theirs.cpu, 1)
+        print(f"{'  peak memory':38}{ours.megabytes:7} MiB {theirs.megabytes:7} MiB")
+
+
+def measure_lines(bench: Bench, files: list[str]) -> None:
+    lines = sum((bench.folder / file).read_bytes().count(b"\n") for file in files)
+    seconds = bench.cudalint(*files).cpu
+    print(f"{lines} lines in {seconds:.3f} s: {lines / seconds:.0f} lines a second")
+
+
+def send(stream: IO[bytes], method: str, parameters: dict[str, Any], **more: int) -> None:
+    body = json.dumps({"jsonrpc": "2.0", "method": method, "params": parameters, **more}).encode()
+    stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+    stream.flush()
+
+
+def await_diagnostics(stream: IO[bytes], version: int) -> None:
+    while header := stream.readline():
+        stream.readline()
+        message = json.loads(stream.read(int(header.split(b":")[1])))
+        if message.get("params", {}).get("version") == version:
+            return
+    sys.exit("bench: the language server stopped")
+
+
+def time_keystroke(bench: Bench, file: str) -> float:
+    """From a change of an open file to the first diagnostics for the new text."""
+    uri, text = (bench.folder / file).as_uri(), (bench.folder / file).read_text(errors="replace")
+    pipe = subprocess.PIPE
+    with subprocess.Popen(bench.command("--lsp"), cwd=bench.folder, stdin=pipe, stdout=pipe) as lsp:
+        assert lsp.stdin and lsp.stdout
+        send(lsp.stdin, "initialize", {"capabilities": {}}, id=1)
+        opened = {"uri": uri, "languageId": "cuda", "version": 1, "text": text}
+        send(lsp.stdin, "textDocument/didOpen", {"textDocument": opened})
+        await_diagnostics(lsp.stdout, 1)
+        changed = {"uri": uri, "version": 2}
+        change = {"textDocument": changed, "contentChanges": [{"text": " " + text}]}
+        started = time.monotonic()
+        send(lsp.stdin, "textDocument/didChange", change)
+        await_diagnostics(lsp.stdout, 2)
+        seconds = time.monotonic() - started
+        send(lsp.stdin, "shutdown", {}, id=2)
+        send(lsp.stdin, "exit", {})
+        lsp.communicate()
+    print(f"{'a keystroke in ' + Path(file).name:38}{seconds:9.3f} s", flush=True)
+    return seconds
+
+
+def measure_editor(bench: Bench, files: list[str]) -> None:
+    prompt = sum(time_keystroke(bench, file) <= 1 for file in files)
+    print(f"within a second: {prompt} of {len(files)} files")
+
+
 def compare_single_files(bench: Bench) -> None:
     (bench.folder / "small.cu").write_text(SMALL)
     (bench.folder / "thrust.cu").write_text(THRUST)
@@ -96,6 +159,7 @@ def compare_single_files(bench: Bench) -> None:
     show("one small file, empty cache", bench.cudalint("small.cu").cpu, theirs, 1)
     bench.edit("small.cu")
     show("one small file, edited", bench.cudalint("small.cu").cpu, theirs, 10)
+    time_keystroke(bench, "small.cu")
     bench.cudalint("thrust.cu")
     bench.edit("thrust.cu")
     theirs = bench.tidy("thrust.cu").cpu
@@ -123,6 +187,23 @@ def call_chain(count: int) -> str:
     return "int f0(int x) { return x; }\n" + repeat(count, "int f@(int x) { return f^(x) + 1; }")
 
 
+def switch(count: int) -> str:
+    cases = repeat(count, "case @: v = 7 * @; break;")
+    return program("", f"int v = 0;\nswitch (n) {{\n{cases}}}\nk<<<1, 64>>>(d, v);\n")
+
+
+def allocations(count: int) -> str:
+    made = repeat(count, "int *p@; if (cudaMalloc(&p@, 1024) != cudaSuccess) return 1;")
+    return program("", made + repeat(count, "cudaFree(p@);"))
+
+
+def compare_long_functions(bench: Bench) -> None:
+    texts = {"10000-cases.cu": switch(10000), "5000-allocations.cu": allocations(5000)}
+    for name, text in texts.items():
+        (bench.folder / name).write_text(text)
+    compare_each(bench, list(texts))
+
+
 CHECK = "if (cudaGetLastError()) return 1;"
 KERNEL = "__global__ void k@(int *d) { d[threadIdx.x] = @; }"
 BRANCH = "if (g(@)) n += @;"
@@ -133,6 +214,8 @@ AXES: dict[str, tuple[int, Callable[[int], str]]] = {
     "launches": (100, lambda n: program("", repeat(n, "k<<<1, 64>>>(d, @);" + CHECK))),
     "call depth": (50, lambda n: program(call_chain(n), "")),
     "branches in a row": (200, lambda n: program("int g(int);\n", repeat(n, BRANCH))),
+    "cases of a switch": (1000, switch),
+    "checked allocations": (500, allocations),
     "shared accesses": (50, lambda n: program(sweep(n), "s<<<1, 8>>>(d);" + CHECK)),
     "findings": (200, lambda n: program("", repeat(n, "cudaMemset(d, @, 4);"))),
 }
@@ -171,34 +254,57 @@ def measure_growth(bench: Bench, database_size: int) -> None:
     show_growth("files in a database", database_size // 10, cost_of_database)
 
 
-def main() -> None:
+PARTS = {
+    "project": "the folder's files together",
+    "each": "each sampled file alone",
+    "editor": "a keystroke in each sampled file",
+    "lines": "lines a second, for Fortran",
+    "files": "a small file and one with Thrust",
+    "long": "two very long functions",
+    "growth": "generated inputs of two sizes",
+}
+
+
+def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary")
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--files", default="**/*.cu", help="a pattern within the folder")
-    parser.add_argument("--every", type=int, default=1, help="time clang-tidy on every Nth file")
+    parser.add_argument("--files", default="**/*.cu", help="patterns within the folder")
+    parser.add_argument("--every", type=int, default=1, help="sample every Nth file")
     parser.add_argument("--flags", default="", help="nvcc flags; paths are relative to the folder")
     parser.add_argument("--cuda-path", default=os.environ.get("CUDA_PATH", "/usr/local/cuda"))
     parser.add_argument("--database", type=int, default=10000, help="files in the larger one")
-    parser.add_argument("--only", choices=["project", "files", "growth"])
-    options = parser.parse_args()
-    found = options.folder.glob(options.files)
+    parts = "; ".join(f"{name}: {meaning}" for name, meaning in PARTS.items())
+    parser.add_argument("--only", nargs="+", choices=PARTS, help=parts)
+    parser.set_defaults(only=["project", "files", "long", "growth"])
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = read_options()
+    found = {file for pattern in options.files.split() for file in options.folder.glob(pattern)}
     files = sorted(str(file.relative_to(options.folder)) for file in found)
     if not files:
-        parser.error(f"nothing in {options.folder} matches {options.files}")
-    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(f"bench: nothing in {options.folder} matches {options.files}")
+    sample = files[options.every // 2 :: options.every] or files
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as copy:
         generated = Bench(os.path.abspath(options.binary), options.cuda_path, Path(scratch), [])
-        if options.only != "growth":
+        history = shutil.ignore_patterns(".git")
+        shutil.copytree(options.folder, copy, ignore=history, dirs_exist_ok=True)
+        project = generated._replace(folder=Path(copy), flags=options.flags.split())
+        parts = {
+            "project": partial(compare_project, project, files, sample),
+            "each": partial(compare_each, project, sample),
+            "editor": partial(measure_editor, project, sample),
+            "lines": partial(measure_lines, project, files),
+            "files": partial(compare_single_files, generated),
+            "long": partial(compare_long_functions, generated),
+            "growth": partial(measure_growth, generated, options.database),
+        }
+        if {"project", "each", "files", "long"} & set(options.only):
             print(f"{'':38}{'cudalint':>11} {'clang-tidy':>11} {'ratio':>9} {'target':>7}")
-        if options.only in (None, "project"):
-            history = shutil.ignore_patterns(".git")
-            copy = shutil.copytree(options.folder, Path(scratch, "copy"), ignore=history)
-            project = generated._replace(folder=copy, flags=options.flags.split())
-            compare_project(project, files, options.every)
-        if options.only in (None, "files"):
-            compare_single_files(generated)
-        if options.only in (None, "growth"):
-            measure_growth(generated, options.database)
+        for part in options.only:
+            parts[part]()
 
 
 if __name__ == "__main__":
