@@ -10,9 +10,13 @@ typedef struct {
     Term fork; // the condition of a choice among the atoms
 } Translation;
 
-static void add_constraint(Translation *translation, Term term, bool is_equation) {
+// Says that `sign * (term - bound)` is at most zero, or is zero.
+static void add_bound(Translation *translation, Term term, int sign, int64_t bound,
+                      bool is_equation) {
     Inequalities *system = &translation->system;
-    Constraint constraint = {.constant = term_constant_part(term), .is_equation = is_equation};
+    uint64_t constant = (uint64_t)term_constant_part(term) - (uint64_t)bound;
+    Constraint constraint = {.constant = (int64_t)(sign < 0 ? -constant : constant),
+                             .is_equation = is_equation};
     Parts parts = term_summands(&term);
     for (size_t part = 0; part < parts.count; part++) {
         size_t unknown = 0;
@@ -22,18 +26,20 @@ static void add_constraint(Translation *translation, Term term, bool is_equation
             return;
         translation->atoms[unknown] = parts.items[part];
         system->unknowns += unknown == system->unknowns;
-        constraint.factors[unknown] = parts.coefficients[part];
+        constraint.factors[unknown] = sign * parts.coefficients[part];
     }
     inequalities_add(system, &constraint);
 }
 
+static void add_constraint(Translation *translation, Term term, bool is_equation) {
+    add_bound(translation, term, 1, 0, is_equation);
+}
+
 static void add_between(Translation *translation, Term term, Range range) {
-    Terms *terms = translation->terms;
     if (range.low != INT64_MIN)
-        add_constraint(translation, term_offset(terms, term_scale(terms, term, -1), range.low),
-                       false);
+        add_bound(translation, term, -1, range.low, false);
     if (range.high != INT64_MAX)
-        add_constraint(translation, term_offset(terms, term, -range.high), false);
+        add_bound(translation, term, 1, range.high, false);
 }
 
 static void add_quotient(Translation *translation, Term quotient, int64_t divisor) {

@@ -55,7 +55,10 @@ Term term_nonpositive(Terms *terms, Term term) {
     if (constant < INT64_MIN + 2 || constant > INT64_MAX - 2)
         constant += constant < 0 ? 2 : -2;
     int64_t limit = floor_divide(-constant, scale < 0 ? -scale : scale);
-    Term operand = term_offset(terms, term_scale(terms, subject, scale < 0 ? -1 : 1), -limit);
+    int64_t sign = scale < 0 ? -1 : 1;
+    Term operand = scale == sign && constant == term_constant_part(term)
+                       ? term
+                       : term_combination(terms, -limit, (Parts){&subject, &sign, 1});
     return comparison(terms, TERM_NONPOSITIVE, operand, subject,
                       scale < 0 ? (Range){-limit, INT64_MAX} : (Range){INT64_MIN, limit});
 }

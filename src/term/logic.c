@@ -136,6 +136,40 @@ static Term add_conjunct(Terms *terms, Term known, Term conjunct) {
     return result;
 }
 
+static bool is_independent(uint64_t topics, Term conjunct) {
+    return is_condition(conjunct) && conjunct->kind != TERM_ALL &&
+           !(topics & node_of(conjunct)->topics);
+}
+
+// Adds the first conjuncts at once, as far as none has a bearing on another. Returns how many.
+static size_t add_independent(Terms *terms, Term *known, const Term *added, size_t count) {
+    uint64_t topics = term_is(*known, 1) ? 0 : node_of(*known)->topics;
+    size_t taken = 0;
+    while (taken < count && is_independent(topics, added[taken]))
+        topics |= node_of(added[taken++])->topics;
+    if (!taken)
+        return 0;
+    Parts old = term_conjuncts(known);
+    Term items[old.count + taken];
+    for (size_t index = 0; index < old.count + taken; index++)
+        items[index] = index < old.count ? old.items[index] : added[index - old.count];
+    *known = connect(terms, TERM_ALL, items, old.count + taken);
+    return taken;
+}
+
+Term term_conjunction(Terms *terms, Term known, Parts added) {
+    for (size_t index = 0; index < added.count && !term_is(known, 0); index++) {
+        index += add_independent(terms, &known, added.items + index, added.count - index);
+        if (index == added.count)
+            break;
+        Term next = added.items[index];
+        bool is_plain =
+            !term_is_constant(known) && !term_is_constant(next) && next->kind != TERM_ALL;
+        known = (is_plain ? add_conjunct : term_and)(terms, known, next);
+    }
+    return known;
+}
+
 Term term_and(Terms *terms, Term left, Term right) {
     if (term_is_constant(left))
         return left->value ? right : left;
@@ -145,13 +179,9 @@ Term term_and(Terms *terms, Term left, Term right) {
     if (added.count > term_conjuncts(&left).count)
         return term_and(terms, right, left);
     Recent *recent = recent_for(terms->conjunctions, left, right);
-    if (recent->left == left && recent->right == right)
-        return recent->result;
-    Term both = left;
-    for (size_t index = 0; index < added.count && !term_is(both, 0); index++)
-        both = add_conjunct(terms, both, added.items[index]);
-    *recent = (Recent){left, right, both};
-    return both;
+    if (recent->left != left || recent->right != right)
+        *recent = (Recent){left, right, term_conjunction(terms, left, added)};
+    return recent->result;
 }
 
 static Term select_conjuncts(Terms *terms, Term condition, Term other, bool shared) {

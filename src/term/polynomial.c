@@ -99,6 +99,58 @@ Term term_scale(Terms *terms, Term term, int64_t factor) {
     return factor == 1 ? term : add_multiple(terms, term_constant(terms, 0), term, factor);
 }
 
+// A sum that is built in place, so that no term is made of its unfinished states.
+typedef struct {
+    Term *items;
+    int64_t *coefficients;
+    size_t count;
+    int64_t constant;
+} Total;
+
+static void add_summand(Total *total, Term summand, int64_t coefficient) {
+    size_t position = total->count;
+    while (position && total->items[position - 1]->id > summand->id)
+        position--;
+    if (position && total->items[position - 1] == summand) {
+        total->coefficients[position - 1] =
+            wrapping_add(total->coefficients[position - 1], coefficient);
+        return;
+    }
+    for (size_t index = total->count++; index > position; index--) {
+        total->items[index] = total->items[index - 1];
+        total->coefficients[index] = total->coefficients[index - 1];
+    }
+    total->items[position] = summand;
+    total->coefficients[position] = coefficient;
+}
+
+static void add_to_total(Total *total, Term term, int64_t factor) {
+    total->constant =
+        wrapping_add(total->constant, wrapping_multiply(factor, term_constant_part(term)));
+    Parts parts = term_summands(&term);
+    for (size_t index = 0; index < parts.count; index++)
+        add_summand(total, parts.items[index],
+                    wrapping_multiply(factor, parts.coefficients[index]));
+}
+
+Term term_combination(Terms *terms, int64_t constant, Parts parts) {
+    size_t room = 1;
+    for (size_t index = 0; index < parts.count; index++)
+        room += term_summands(&parts.items[index]).count;
+    Term items[room];
+    int64_t coefficients[room];
+    Total total = {items, coefficients, 0, constant};
+    for (size_t index = 0; index < parts.count; index++)
+        add_to_total(&total, parts.items[index], parts.coefficients[index]);
+    size_t count = 0;
+    for (size_t index = 0; index < total.count; index++) {
+        items[count] = items[index];
+        coefficients[count] = coefficients[index];
+        count += coefficients[index] != 0;
+    }
+    return term_sum(terms, total.constant, (Parts){items, coefficients, count});
+}
+
 static Term multiply_factors(Terms *terms, Term left, Term right) {
     Parts first = term_factors(&left);
     Parts second = term_factors(&right);
@@ -124,17 +176,21 @@ Term term_multiply(Terms *terms, Term left, Term right) {
     if (first.count * second.count > MAX_EXPANSION)
         return multiply_factors(terms, left, right);
 
-    Term product = term_scale(terms, right, term_constant_part(left));
+    Term items[(2 * MAX_EXPANSION) + 1];
+    int64_t coefficients[(2 * MAX_EXPANSION) + 1];
+    size_t count = 0;
+    items[count] = right;
+    coefficients[count++] = term_constant_part(left);
     for (size_t one = 0; one < first.count; one++) {
         int64_t coefficient = first.coefficients[one];
-        product = add_multiple(terms, product, first.items[one],
-                               wrapping_multiply(coefficient, term_constant_part(right)));
-        for (size_t two = 0; two < second.count; two++)
-            product = add_multiple(terms, product,
-                                   multiply_factors(terms, first.items[one], second.items[two]),
-                                   wrapping_multiply(coefficient, second.coefficients[two]));
+        items[count] = first.items[one];
+        coefficients[count++] = wrapping_multiply(coefficient, term_constant_part(right));
+        for (size_t two = 0; two < second.count; two++) {
+            items[count] = multiply_factors(terms, first.items[one], second.items[two]);
+            coefficients[count++] = wrapping_multiply(coefficient, second.coefficients[two]);
+        }
     }
-    return product;
+    return term_combination(terms, 0, (Parts){items, coefficients, count});
 }
 
 Term term_subject(Terms *terms, Term term, int64_t *scale) {

@@ -20,17 +20,15 @@ bool term_contains(Term term, Term part) {
 }
 
 static Term rebuild_list(Terms *terms, Term term, const Term *operands) {
-    bool starts_at_one = term->kind == TERM_PRODUCT || term->kind == TERM_ALL;
-    Term result = term_constant(terms, starts_at_one ? 1 : term->value);
-    for (size_t index = 0; index < term->count; index++) {
-        Term operand = operands[index];
-        if (term->kind == TERM_SUM)
-            result = term_add(terms, result, term_scale(terms, operand, term->coefficients[index]));
-        else if (term->kind == TERM_PRODUCT)
-            result = term_multiply(terms, result, operand);
-        else
-            result = (term->kind == TERM_ALL ? term_and : term_or)(terms, result, operand);
-    }
+    Parts parts = {operands, term->coefficients, term->count};
+    if (term->kind == TERM_SUM)
+        return term_combination(terms, term->value, parts);
+    if (term->kind == TERM_ALL)
+        return term_conjunction(terms, term_constant(terms, 1), parts);
+    Term result = term_constant(terms, term->kind == TERM_PRODUCT);
+    for (size_t index = 0; index < term->count; index++)
+        result =
+            (term->kind == TERM_PRODUCT ? term_multiply : term_or)(terms, result, operands[index]);
     return result;
 }
 

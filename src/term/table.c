@@ -132,13 +132,10 @@ Term term_pair(Terms *terms, TermKind kind, Term left, Term right) {
 }
 
 Term term_constant(Terms *terms, int64_t value) {
-    bool is_small = (uint64_t)value < COUNT_OF(terms->small);
-    if (is_small && terms->small[value])
-        return terms->small[value];
-    Term term = term_intern(terms, &(struct TermNode){.kind = TERM_CONSTANT, .value = value});
-    if (is_small)
-        terms->small[value] = term;
-    return term;
+    Term *recent = &terms->constants[(uint64_t)value % COUNT_OF(terms->constants)];
+    if (!*recent || (*recent)->value != value)
+        *recent = term_intern(terms, &(struct TermNode){.kind = TERM_CONSTANT, .value = value});
+    return *recent;
 }
 
 Term term_real(Terms *terms, double value) {

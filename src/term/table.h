@@ -38,7 +38,7 @@ struct Terms {
     Arena *arena;
     VECTOR(TermTable) tables; // symbols need no entry
     uint32_t count;
-    Term small[64]; // the commonest constants
+    Term constants[RECENT_COUNT - 1]; // the latest, by their remainders
     Recent conjunctions[RECENT_COUNT], simplifications[RECENT_COUNT];
 };
 
@@ -70,6 +70,12 @@ Range range_multiply(Range left, Range right);
 
 // A sum of summands that are already in order, with no zero coefficient.
 Term term_sum(Terms *terms, int64_t constant, Parts parts);
+
+// A sum of multiples of any terms.
+Term term_combination(Terms *terms, int64_t constant, Parts parts);
+
+// A condition and any others, added in their order.
+Term term_conjunction(Terms *terms, Term known, Parts added);
 
 // Writes a term that is not a constant as `*scale * subject + term_constant_part(term)`.
 Term term_subject(Terms *terms, Term term, int64_t *scale);

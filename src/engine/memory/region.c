@@ -59,8 +59,10 @@ static void add_targets(const Engine *engine, Term pointer, Term offset, Term wh
     Terms *terms = engine->terms;
     Term address = address_in(pointer);
     Target target = {.kind = TARGET_UNKNOWN};
-    if (address)
-        offset = term_add(terms, offset, term_subtract(terms, pointer, address));
+    if (address && pointer->kind == TERM_SUM)
+        offset = term_add(terms, offset,
+                          pointer->count == 1 ? term_constant(terms, pointer->value)
+                                              : term_subtract(terms, pointer, address));
     if (address && address->kind == TERM_CHOICE && targets->count + 1 < MAX_TARGETS) {
         Term condition = address->operands[0];
         for (int side = 1; side <= 2; side++, condition = term_not(terms, condition)) {
