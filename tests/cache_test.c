@@ -355,6 +355,10 @@ static const struct {
     {"#include \"outer.h\"\n" ASSERTS_VALUE,
      "#pragma once\n#include \"outer.h\"\n#ifndef OUTER_IS_DONE\nconstexpr int value = 1;\n#endif",
      "-O2"},
+    {"#include <assert.h>\n" COMMON
+     "#define TEXT(x) #x\n#define SIZE(x) sizeof(TEXT(x))\nstatic_assert(SIZE(assert(n)) > 40);\n",
+     "#pragma once\n#define NDEBUG", "-O2"},
+    {"#include \"maybe.h\"\n#include \"choice.h\"\n" COMMON ASSERTS_VALUE, configurable, "-O2"},
     {COMMON "void f() {}\n", "#pragma once\nextern \"C\" void f();\nvoid f();", "-O2"},
     {COMMON "}\nstatic_assert(open::value);\n",
      "#pragma once\nnamespace open {\nconstexpr int value = 1;", "-O2"},
@@ -365,6 +369,9 @@ START_TEST(an_own_header_is_not_moved_past_what_affects_it) {
     Scratch scratch = create_project(own_orders[_i].source);
     write_long_header(&scratch, "src/common.h", own_orders[_i].common);
     scratch_write(&scratch, "src/value.h", VALUE_IS(1));
+    scratch_write(&scratch, "src/maybe.h",
+                  "#pragma once\n#if 1 / 2\n#include \"choice.h\"\n#endif\n");
+    scratch_write(&scratch, "src/choice.h", "#pragma once\n#define CHOICE 1\n");
     scratch_write(&scratch, "src/outer.h",
                   "#pragma once\n" COMMON "#define OUTER_IS_DONE\nint g();\n");
     scratch_write(&scratch, "library/library.h",
@@ -421,8 +428,10 @@ static const char racy_header[] =
 
 START_TEST(findings_in_a_precompiled_own_header_are_the_same) {
     Scratch scratch = scratch_create();
-    write_long_header(&scratch, "common.h", racy_header);
-    scratch_write(&scratch, "a.cu", COMMON "void all(int *d) { run(d); bound<<<1, 64>>>(d); }\n");
+    static const char caller[] = "void all(int *d) { run(d); bound<<<1, 64>>>(d); }\n";
+    write_long_header(&scratch, "common.h",
+                      arena_format(scratch.arena, "%s%s", racy_header, _i ? caller : ""));
+    scratch_write(&scratch, "a.cu", arena_format(scratch.arena, COMMON "%s", _i ? "" : caller));
     Outcome cached = RUN(&scratch, "cudalint", "--cache-dir=cache", "--coverage", "a.cu");
     ck_assert_uint_eq(cache_files(&scratch, ".pch").count, 4);
     ASSERT_CONTAINS(cached.output.data, "common.h:8:23: error");
@@ -570,7 +579,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_own_header_is_not_moved_past_what_affects_it, 0,
                         COUNT_OF(own_orders));
     tcase_add_test(tests, a_new_header_hides_one_that_a_precompiled_own_header_includes);
-    tcase_add_test(tests, findings_in_a_precompiled_own_header_are_the_same);
+    tcase_add_loop_test(tests, findings_in_a_precompiled_own_header_are_the_same, 0, 2);
     tcase_add_test(tests, a_header_that_a_macro_configures_is_precompiled_with_it);
     tcase_add_loop_test(tests, a_header_may_change_the_macro_that_configures_it, 0, 2);
     tcase_add_test(tests, a_header_that_cannot_be_precompiled_does_not_hold_back_the_toolkits);

@@ -167,26 +167,39 @@ static void read_header(Search *search, CXCursor anchor, const char *index, Decl
     }
 }
 
+static bool is_anchor(Arena *arena, CXCursor cursor) {
+    return cursor.kind == CXCursor_TypedefDecl && !is_users(cursor) &&
+           text_starts_with(cursor_name(arena, cursor), MARKER);
+}
+
+// Where the instantiations that end a parse begin.
+static size_t end_of_written(Search *search, const Cursors *local) {
+    size_t end = local->count;
+    for (; end; end--) {
+        CXCursor last = local->items[end - 1];
+        if (is_anchor(search->arena, last) || (is_users(last) && !is_instantiated(last)))
+            break;
+        see(search, last);
+    }
+    return end;
+}
+
 // The order is that of a plain parse, in which instantiations come last.
 Declarations declarations_list(Arena *arena, CXTranslationUnit parsed, const Strings *indices) {
     Cursors local = declarations_in(arena, clang_getTranslationUnitCursor(parsed));
+    if (!indices->count)
+        return (Declarations){.parsed = parsed, .cursors = local};
     Declarations list = {.parsed = parsed};
     Search search = {.arena = arena};
-    size_t written = local.count, read = 0;
-    while (indices->count && written &&
-           (is_instantiated(local.items[written - 1]) || !is_users(local.items[written - 1])))
-        see(&search, local.items[--written]);
-    for (size_t at = 0; at <= local.count; at++) {
-        if (at == written)
-            EACH(function, &search.found)
-                PUSH(arena, &list.cursors, *function);
-        if (at == local.count)
-            break;
-        CXCursor cursor = local.items[at];
-        if (read < indices->count && cursor.kind == CXCursor_TypedefDecl &&
-            text_starts_with(cursor_name(arena, cursor), MARKER))
-            read_header(&search, cursor, indices->items[read++], &list);
-        PUSH(arena, &list.cursors, cursor);
+    size_t written = end_of_written(&search, &local), read = 0;
+    for (size_t at = 0; at < written; at++) {
+        if (read < indices->count && is_anchor(arena, local.items[at]))
+            read_header(&search, local.items[at], indices->items[read++], &list);
+        PUSH(arena, &list.cursors, local.items[at]);
     }
+    EACH(function, &search.found)
+        PUSH(arena, &list.cursors, *function);
+    for (size_t at = written; at < local.count; at++)
+        PUSH(arena, &list.cursors, local.items[at]);
     return list;
 }

@@ -102,10 +102,10 @@ static bool enter_header(Walk *walk, const Source *header) {
     if (map_get_pointer(&walk->entered, header))
         return map_get_pointer(&walk->finished, header);
     bool is_once = is_read_once(arena, header);
-    if (map_get_pointer(&walk->counted, header)) // an earlier header includes it
-        return is_once;
+    // An earlier header seems to include it. That is only a guess, so it is listed all the same.
+    bool is_repeated = map_get_pointer(&walk->counted, header);
     size_t first = walk->lead.count;
-    bool has_no_code = walk_file(walk, header);
+    bool has_no_code = !is_repeated && walk_file(walk, header);
     if (!is_once)
         return has_no_code;
     size_t bytes = count_text(walk, header);
@@ -143,6 +143,8 @@ static bool pass_directive(Walk *walk, const Directive *directive) {
     if (obeyed->header)
         return enter_header(walk, obeyed->header);
     const char *name = lexer_header_name(arena, &rest);
+    if (name && text_among(name + 1, "assert.h cassert")) // these have no guard
+        add_item(walk, LEAD_MACRO_TESTED, "NDEBUG");
     if (name)
         add_item(walk, LEAD_SYSTEM_HEADER, name + 1);
     return name;

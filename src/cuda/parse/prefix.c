@@ -12,6 +12,7 @@
 
 enum {
     SMALLEST_LAYER = 16 << 10, // bytes of text; less is parsed as fast as it is loaded
+    NOTES_FORMAT = 1,          // change this with the notes, or with the index that they hold
 };
 
 // A layer's notes each begin with one of these.
@@ -154,7 +155,7 @@ static bool add_layer(const LayerMaker *maker, const Plan *plan, Prefix *prefix,
     if (misses_macro(parser, parent, &items))
         return false;
     OwnHeaders own = {.is_first = !prefix->top,
-                      .content = last->content,
+                      .content = last->content + NOTES_FORMAT,
                       .describe = describe,
                       .is_current = is_current};
     const char *text =
