@@ -25,3 +25,12 @@ at::Tensor transposed(const at::Tensor &in) {
     LAUNCH(copy, count, out.data_ptr<float>(), cells, count);
     return out;
 }
+
+at::Tensor like_the_original(const at::Tensor &in) {
+    auto packed = in.contiguous();
+    auto out = at::empty_like(packed);
+    int count = packed.numel();
+    float *cells = out.data_ptr<float>();
+    LAUNCH(copy, count, cells, packed.data_ptr<float>(), count);
+    return out;
+}

@@ -151,3 +151,11 @@ void turn_square(at::Tensor out, const at::Tensor &in) {
         out.data_ptr<float>(), in.data_ptr<float>(), rows, columns);
     C10_CUDA_KERNEL_LAUNCH_CHECK();
 }
+
+// Code that calls `contiguous` on its own results out of habit has no reason to doubt them.
+void scratch_like_a_result(const at::Tensor &in) {
+    auto result = in.softmax(0);
+    LAUNCH(fill, 256, result.contiguous().data_ptr<float>(), 256);
+    auto scratch = at::empty_like(result);
+    LAUNCH(fill, 256, scratch.data_ptr<float>(), 256);
+}

@@ -105,7 +105,7 @@ static Arrangement *arrangement_for(const Use *use, Options options, const Tenso
     Arrangement *arrangement = arrangement_create(
         use, state_decide(use->engine, original->arrangement->is_contiguous) == ALWAYS);
     if (!term_is(arrangement->is_contiguous, 1) && original->arrangement->copied.file &&
-        !original->arrangement->is_examined) {
+        original->arrangement->is_given && !original->arrangement->is_examined) {
         arrangement->doubt = "it has the strides of a tensor that may not be";
         arrangement->copied = original->arrangement->copied;
     }
