@@ -210,6 +210,18 @@ static void on_return(Check *check, const Call *call) {
     }
 }
 
+static void give_up_family(Leaks *leaks, const char *family) {
+    size_t kept = 0;
+    EACH(watched, &leaks->watched) {
+        if (text_equal((*watched)->region->family, family))
+            **watched = (Watched){(*watched)->region, (*watched)->guard, true, NULL};
+        else
+            leaks->watched.items[kept++] = *watched;
+    }
+    leaks->watched.count = kept;
+    leaks->previous = NULL;
+}
+
 // The engine may have lost track of a pointer that the program still has, and now releases.
 static void on_release(Check *check, const Release *release) {
     Leaks *leaks = check->state;
@@ -221,7 +233,7 @@ static void on_release(Check *check, const Release *release) {
             (target->region &&
              (target->region->kind != REGION_HANDLE &&
               (target->region->kind != REGION_ALLOCATION || target->region->is_many))))
-            *leaks = (Leaks){.marks = leaks->marks};
+            give_up_family(leaks, release->family);
     }
     Watched *watched = map_get_pointer(&leaks->by_region, targets.items[0].region);
     if (watched && targets.count == 1)
