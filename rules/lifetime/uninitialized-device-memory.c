@@ -249,6 +249,7 @@ static void on_transfer(Check *check, const Transfer *transfer) {
                    .site = transfer->call->site,
                    .call = transfer->call,
                    .node = transfer->source.node,
+                   .target.offset = engine->zero,
                    .is_only_target = true};
     read.target.region = pointer_region(engine, transfer->source.value.term, NULL);
     if (term_is(transfer->bytes.value.term, 0) || !is_followed(check, &read) ||

@@ -115,7 +115,7 @@ static void on_access(Check *check, const Access *access) {
         note_answer(check, access->pointer.term);
     if (access->launch && region && region->kind == REGION_UNKNOWN && !region->space)
         check_this(check, access);
-    if (access->side != SIDE_DEVICE ||
+    if (access->side != SIDE_DEVICE || !region ||
         !(is_certainly_in(engine, access, space_is_pageable) ||
           (access->launch && is_first_use(engine, access) && space_is_pageable(region->space))) ||
         region->is_virtual_table || is_supported(check))
