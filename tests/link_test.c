@@ -201,6 +201,48 @@ START_TEST(a_method_with_no_caller_knows_what_another_file_allocates) {
 }
 END_TEST
 
+START_TEST(a_struct_is_the_same_in_c_and_in_cuda) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "grid.h", "struct grid { float *data; };\n");
+    scratch_write(&scratch, "make.c",
+                  "#include \"grid.h\"\n#include <cuda_runtime.h>\n"
+                  "int make(struct grid *g) { return cudaMalloc((void **)&g->data, 4); }\n");
+    scratch_write(&scratch, "use.cu",
+                  "#include \"grid.h\"\nfloat first(grid *g) { return *g->data; }");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "use.cu:2:31 warning device-pointer-on-host\n");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_functor_keeps_its_device_side_when_a_host_file_makes_it) {
+    Scratch scratch = project_create();
+    scratch_write(
+        &scratch, "shape.h",
+        "#ifdef __CUDACC__\n#define BOTH __host__ __device__\n#else\n#define BOTH\n#endif\n"
+        "struct Shape { BOTH virtual float area() { return 1; } };\nvoid start();\n");
+    scratch_write(&scratch, "area.cu",
+                  "#include \"shape.h\"\n"
+                  "__global__ void measure() { Shape shape, *any = &shape; any->area(); }\n"
+                  "void start() { measure<<<1, 1>>>(); " CHECKED " }\n");
+    scratch_write(&scratch, "main.cpp",
+                  "#include \"shape.h\"\nint main() { Shape shape; start(); }");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_file_keeps_its_configuration_when_another_calls_it) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "main.cu", GIVES_HOST_MEMORY);
+    scratch_write(&scratch, "old/fill.cu", FILL_ON_DEVICE);
+    scratch_write(&scratch, "old/.cudalint.json", "{\"ignore\": [\"" BUG_RULE "\"]}");
+    Lint lint = LINT(&scratch, ".");
+    ck_assert_int_eq(lint.status, 0);
+    ck_assert_str_eq(lint.findings, "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 static Scratch project_with_two_bugs(void) {
     Scratch scratch = project_create();
     scratch_write(&scratch, "src/fill.cu", FILL_ON_DEVICE);
@@ -307,6 +349,9 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_builds_targets_choose_between_equals, 0, 2);
     tcase_add_test(tests, a_test_borrows_what_a_shared_header_declares);
     tcase_add_test(tests, a_method_with_no_caller_knows_what_another_file_allocates);
+    tcase_add_test(tests, a_struct_is_the_same_in_c_and_in_cuda);
+    tcase_add_test(tests, a_functor_keeps_its_device_side_when_a_host_file_makes_it);
+    tcase_add_test(tests, a_file_keeps_its_configuration_when_another_calls_it);
     tcase_add_test(tests, the_whole_program_is_context_for_a_named_file);
     tcase_add_test(tests, shards_of_the_whole_program_add_up);
     tcase_add_test(tests, an_edit_repeats_only_the_checks_that_used_the_file);

@@ -137,7 +137,7 @@ static void *read_entity(Opened *opened, EntityKind kind, const ObjectRow *row, 
         function->foreign =
             is_foreign && row->is_defined && !function->is_model ? opened->part->job : NULL;
     } else if (kind == ENTITY_VARIABLE && is_foreign) {
-        ((IrVariable *)entity)->is_internal = false; // any unseen call may lead to its file
+        ((IrVariable *)entity)->is_foreign = true;
     }
     return entity;
 }

@@ -67,14 +67,20 @@ static bool reads_reported_file(const Plan *plan, const Linked *file) {
         if ((file->target->asked_for || plan_was_asked_for(plan, source->path)) &&
             plan_reports_on(plan, source->path))
             return true;
-    return false;
+    return !plan->settings->whole_program;
 }
 
-// The parts whose checks may come upon a file that the run reports on.
-static Map parts_that_matter(Plan *plan, const Program *program, const LinkedFiles *files) {
+static bool has_cuda(const Plan *plan, const Linked *file) {
+    (void)plan;
+    return !file->target->is_companion;
+}
+
+// The parts whose checks may come upon the code of a file that passes a test.
+static Map parts_leading_to(Plan *plan, const Program *program, const LinkedFiles *files,
+                            bool (*passes)(const Plan *plan, const Linked *file)) {
     Map parts = {0};
     EACH(file, files)
-        if (!plan->settings->whole_program || reads_reported_file(plan, file))
+        if (passes(plan, file))
             map_put_pointer(plan->arena, &parts, &file->part, file);
     if (parts.count < files->count)
         program_add_callers(plan->arena, program, &parts);
@@ -87,11 +93,13 @@ static void check_files(Plan *plan, LinkedFiles *files) {
     EACH(file, files)
         PUSH(plan->arena, &parts, &file->part);
     const Program *program = program_create(plan->arena, parts);
-    Map matter = parts_that_matter(plan, program, files);
+    Map reported = parts_leading_to(plan, program, files, reads_reported_file);
+    Map with_cuda = parts_leading_to(plan, program, files, has_cuda);
     Targets due = {0};
     EACH(file, files) {
         file->is_checked &= program_agrees(program, &file->part, &file->checked.needs.questions);
-        file->is_checked |= !map_get_pointer(&matter, &file->part);
+        file->is_checked |=
+            !map_get_pointer(&reported, &file->part) || !map_get_pointer(&with_cuda, &file->part);
         if (!file->is_checked)
             PUSH(plan->arena, &due, file->target);
     }

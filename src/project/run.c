@@ -141,7 +141,7 @@ static bool is_lone_header(Plan *plan, const Target *target) {
 
 static bool failed_alone(Plan *plan, const Target *target) {
     return target->result.status == STATUS_PARTIAL && target->result.sources.count &&
-           !target->through && may_be_included(plan, target);
+           !target->through && !target->is_companion && may_be_included(plan, target);
 }
 
 // Waves

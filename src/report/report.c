@@ -79,16 +79,30 @@ static const char *key_of(Arena *arena, const Finding *finding) {
     return arena_format(arena, "%s:%s", finding->rule, location_key(arena, finding->location));
 }
 
+static bool has_read(const Target *target, const char *path) {
+    EACH(source, &target->result.sources)
+        if (text_equal(source->path, path))
+            return true;
+    return false;
+}
+
+// A source file keeps its own configuration when another file's run leads into it.
+static const Config *config_for(const Plan *plan, const Target *target, const char *path) {
+    const Target *own = map_get_string(&plan->by_path, path);
+    return own && !has_read(target, path) ? own->config : target->config;
+}
+
 // Whether the finding is wanted, and no comment silences it. Gives it its configured severity.
 static bool admit(Merge *merge, const Target *target, Finding *finding) {
     Report *report = merge->report;
     const RuleInfo *rule = catalog_find(finding->rule);
-    if (!rule || !config_enables(target->config, rule) || !is_wanted(report->plan, target, finding))
+    const Config *config = config_for(report->plan, target, finding->location.file);
+    if (!rule || !config_enables(config, rule) || !is_wanted(report->plan, target, finding))
         return false;
     const char *key = key_of(report->arena, finding);
     if (finding->standing == STANDING_WITHDRAWS)
         return false;
-    finding->severity = config_severity(target->config, rule, finding->severity);
+    finding->severity = config_severity(config, rule, finding->severity);
     bool is_silenced = suppressions_silence(&merge->suppressions, finding);
     if (!tally_upholds(&report->tally, report->arena, finding) ||
         map_get_string(&merge->withdrawn, key))
@@ -96,13 +110,6 @@ static bool admit(Merge *merge, const Target *target, Finding *finding) {
     if (is_silenced && plan_reports_on(report->plan, finding->location.file))
         map_add_string(report->arena, &merge->silenced, key);
     return !is_silenced;
-}
-
-static bool has_read(const Target *target, const char *path) {
-    EACH(source, &target->result.sources)
-        if (text_equal(source->path, path))
-            return true;
-    return false;
 }
 
 // A finding that stands for several tells of the first whose run went through more than one file.

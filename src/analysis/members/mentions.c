@@ -48,8 +48,10 @@ const IrNode *mention_holder(const IrNode *address) {
     return innermost(type)->kind == TYPE_POINTER || type->kind == TYPE_INTEGER ? holder : NULL;
 }
 
+// Two files may each have a struct of one name, or each declare the same one. Its layout tells.
 const char *mention_member(Arena *arena, const IrType *owner, const IrField *field) {
-    return arena_format(arena, "%s.%s", owner->spelling, field->name);
+    return arena_format(arena, "%s.%s@%d/%d", owner->spelling, field->name, (int)field->offset,
+                        (int)owner->size);
 }
 
 const char *mention_subject(Arena *arena, const IrNode *holder) {

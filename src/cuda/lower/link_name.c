@@ -20,6 +20,15 @@ LinkName link_name_of_symbol(Lowering *lowering, CXCursor declaration) {
     return *symbol ? digest_text(0, symbol) | 1 : 0;
 }
 
+// A host compiler sees methods without their `__device__`.
+static bool has_written_methods(Arena *arena, CXCursor definition) {
+    Cursors methods = cursor_methods(arena, cursor_bare_type(definition));
+    EACH(method, &methods)
+        if (!function_is_defaulted(*method))
+            return true;
+    return false;
+}
+
 // Two programs may each have a record of one name, and a macro may change its members. So a record
 // is known by its file and its layout too. The device's parse has records of its own.
 LinkName link_name_of_record(Lowering *lowering, const IrType *type, CXCursor definition) {
@@ -36,6 +45,8 @@ LinkName link_name_of_record(Lowering *lowering, const IrType *type, CXCursor de
     EACH(field, &fields)
         digest = link_name_of_part(digest, cursor_name(arena, *field),
                                    clang_Cursor_getOffsetOfField(*field));
+    if (job->language == LANGUAGE_CXX && has_written_methods(arena, definition))
+        digest = digest_text(digest, "host compiler");
     bool is_host = clang_Cursor_getTranslationUnit(definition) == lowering->host;
     return link_name_of_part(digest, is_host ? "host" : "device", type->size);
 }

@@ -119,6 +119,10 @@ static IrType *named_type(Lowering *lowering, IrTypeKind kind, CXType source) {
     bool has_layout = kind != TYPE_FUNCTION && source.kind != CXType_Auto;
     int64_t size = has_layout ? clang_Type_getSizeOf(source) : 0;
     const char *spelling = cursor_keep(lowering->arena, clang_getTypeSpelling(source));
+    // C and C++ must spell the records that they share alike.
+    if (kind == TYPE_RECORD &&
+        (text_starts_with(spelling, "struct ") || text_starts_with(spelling, "union ")))
+        spelling = strchr(spelling, ' ') + 1;
     IrType *type = ir_type(lowering->unit, kind, spelling, size > 0 ? size : 0);
     if (size > 0)
         type->alignment = clang_Type_getAlignOf(source);

@@ -87,8 +87,8 @@ static bool has_initial_value(Engine *engine, const IrVariable *variable) {
     if (!engine->entry || !engine->entry->is_main || engine->world->internals_exposed ||
         is_changed_at_startup(engine, variable))
         return false;
-    return !engine->world->globals_exposed ||
-           (variable->is_internal && !is_changed_by_exports(engine, variable));
+    return !engine->world->globals_exposed || (variable->is_internal && !variable->is_foreign &&
+                                               !is_changed_by_exports(engine, variable));
 }
 
 static const Region *dynamic_shared(Engine *engine, Region model) {
