@@ -235,7 +235,8 @@ START_TEST(a_file_keeps_its_configuration_when_another_calls_it) {
     Scratch scratch = project_create();
     scratch_write(&scratch, "main.cu", GIVES_HOST_MEMORY);
     scratch_write(&scratch, "old/fill.cu", FILL_ON_DEVICE);
-    scratch_write(&scratch, "old/.cudalint.json", "{\"ignore\": [\"" BUG_RULE "\"]}");
+    scratch_write(&scratch, "old/.cudalint.json",
+                  "{\"version\": 1, \"rules\": {\"" BUG_RULE "\": \"off\"}}");
     Lint lint = LINT(&scratch, ".");
     ck_assert_int_eq(lint.status, 0);
     ck_assert_str_eq(lint.findings, "");
