@@ -136,30 +136,51 @@ static Term add_conjunct(Terms *terms, Term known, Term conjunct) {
     return result;
 }
 
-static bool is_independent(uint64_t topics, Term conjunct) {
-    return is_condition(conjunct) && conjunct->kind != TERM_ALL &&
-           !(topics & node_of(conjunct)->topics);
+// Whether two conditions compare the same subject anywhere. Their topics only say that they may.
+static bool share_subject(Term left, Term right) {
+    if (!are_related(left, right))
+        return false;
+    if (left->kind < TERM_ALL && right->kind < TERM_ALL)
+        return !is_condition(left) || !is_condition(right) ||
+               node_of(left)->subject == node_of(right)->subject;
+    Term list = left->kind >= TERM_ALL ? left : right;
+    for (size_t index = 0; index < list->count; index++)
+        if (share_subject(list->operands[index], list == left ? right : left))
+            return true;
+    return false;
+}
+
+static bool is_independent(const Term *items, size_t count, Term conjunct) {
+    if (!is_condition(conjunct) || conjunct->kind == TERM_ALL)
+        return false;
+    while (count--)
+        if (are_related(items[count], conjunct) && share_subject(items[count], conjunct))
+            return false;
+    return true;
 }
 
 // Adds the first conjuncts at once, as far as none has a bearing on another. Returns how many.
 static size_t add_independent(Terms *terms, Term *known, const Term *added, size_t count) {
-    uint64_t topics = term_is(*known, 1) ? 0 : node_of(*known)->topics;
-    size_t taken = 0;
-    while (taken < count && is_independent(topics, added[taken]))
-        topics |= node_of(added[taken++])->topics;
-    if (!taken)
-        return 0;
     Parts old = term_conjuncts(known);
-    Term items[old.count + taken];
-    for (size_t index = 0; index < old.count + taken; index++)
-        items[index] = index < old.count ? old.items[index] : added[index - old.count];
-    *known = connect(terms, TERM_ALL, items, old.count + taken);
+    Term items[old.count + count + 1];
+    size_t filled = 0, taken = 0;
+    for (; filled < old.count; filled++)
+        items[filled] = old.items[filled];
+    for (; taken < count; taken++) {
+        if (is_independent(items, filled, added[taken]))
+            items[filled++] = added[taken];
+        else if (!term_is(added[taken], 1))
+            break;
+    }
+    if (filled > old.count)
+        *known = connect(terms, TERM_ALL, items, filled);
     return taken;
 }
 
 Term term_conjunction(Terms *terms, Term known, Parts added) {
     for (size_t index = 0; index < added.count && !term_is(known, 0); index++) {
-        index += add_independent(terms, &known, added.items + index, added.count - index);
+        if (index + 1 < added.count)
+            index += add_independent(terms, &known, added.items + index, added.count - index);
         if (index == added.count)
             break;
         Term next = added.items[index];

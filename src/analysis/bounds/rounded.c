@@ -158,8 +158,8 @@ bool next_part_full_sample(RoundedAxis *rounded) {
         rounded->sample = block_sample(rounded->engine, rounded->launch, SMALL_BLOCK);
         return is_first && is_part_full(rounded);
     }
-    while ((rounded->sample = next_ragged_sample(&rounded->ladder)))
-        if (is_part_full(rounded))
+    while ((rounded->sample = next_ragged_candidate(&rounded->ladder)))
+        if (is_part_full(rounded) && admit_ragged_candidate(&rounded->ladder, rounded->sample))
             return true;
     return false;
 }

@@ -40,17 +40,32 @@ bool may_be_round(const Engine *engine, Term term) {
     return false;
 }
 
+// The checks among the first `seen` forgotten facts. That list only grows, and can be long.
+typedef struct {
+    Term checks;
+    size_t seen;
+} Recalled;
+
 Term forgotten_checks(const Engine *engine, const TermList *atoms) {
+    static const char key = 0;
     TermList lost = {0};
     EACH(atom, atoms)
         if (term_is_lost_except(*atom, SYMBOL_TALLY))
             PUSH(engine->arena, &lost, *atom);
-    Term checks = engine->one;
-    const TermList *facts = forgotten_facts(engine);
-    for (size_t index = 0; lost.count && index < facts->count; index++)
-        if (term_contains_any(facts->items[index], &lost))
-            checks = term_and(engine->terms, checks, facts->items[index]);
-    return checks;
+    if (!lost.count)
+        return engine->one;
+    Map *by_atoms = engine_attachment(engine, &key, sizeof *by_atoms);
+    Recalled *recalled = map_get(by_atoms, lost.items, lost.count * sizeof(Term));
+    if (!recalled) {
+        recalled = arena_copy(engine->arena, &(Recalled){engine->one, 0}, sizeof *recalled);
+        map_put(engine->arena, by_atoms, lost.items, lost.count * sizeof(Term), recalled);
+    }
+    for (const TermList *facts = forgotten_facts(engine); recalled->seen < facts->count;) {
+        Term fact = facts->items[recalled->seen++];
+        if (term_contains_any(fact, &lost))
+            recalled->checks = term_and(engine->terms, recalled->checks, fact);
+    }
+    return recalled->checks;
 }
 
 static int64_t divisor_in(Term check, Term atom) {
@@ -69,7 +84,8 @@ int64_t required_multiple(Term known, Term atom) {
     Parts checks = term_conjuncts(&known);
     for (size_t index = 0; index < checks.count && multiple <= LARGEST_START; index++) {
         int64_t divisor = divisor_in(checks.items[index], atom);
-        multiple *= divisor / greatest_common_divisor(multiple, divisor);
+        if (divisor > 1)
+            multiple *= divisor / greatest_common_divisor(multiple, divisor);
     }
     return multiple;
 }

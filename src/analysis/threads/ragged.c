@@ -108,7 +108,7 @@ static Sample *bind_sizes(const RaggedSizes *sizes, int64_t rung, int64_t multip
 }
 
 static bool is_usable(const RaggedSizes *sizes, const Sample *sample) {
-    int64_t threads = 1, blocks = 1, holds;
+    int64_t threads = 1, blocks = 1;
     for (int axis = 0; axis < 3; axis++) {
         int64_t side = witness_value(&sample->chosen, sizes->launch->block[axis].term);
         int64_t extent = sizes->axes & (DEPENDS_BLOCK_X << axis)
@@ -119,11 +119,10 @@ static bool is_usable(const RaggedSizes *sizes, const Sample *sample) {
         threads *= side;
         blocks *= extent;
     }
-    return threads <= MAX_BLOCK_THREADS && blocks > 2 && blocks < HUGE_SIZE &&
-           (!term_value(&sample->chosen, sizes->known, &holds) || holds);
+    return threads <= MAX_BLOCK_THREADS && blocks > 2 && blocks < HUGE_SIZE;
 }
 
-Sample *next_ragged_sample(RaggedSizes *sizes) {
+Sample *next_ragged_candidate(RaggedSizes *sizes) {
     static const int64_t rungs[] = {5, 11, 41, 101, 301, 1001, 5001, 20001, 100001};
     static const int64_t multiples[] = {1, VECTOR_MULTIPLE, WARP_SIZE};
     const size_t rung_count = sizeof rungs / sizeof *rungs;
@@ -137,11 +136,23 @@ Sample *next_ragged_sample(RaggedSizes *sizes) {
         size_t attempt = sizes->attempt++;
         int64_t multiple = multiples[((attempt / rung_count) + sizes->in_vectors) % multiple_count];
         Sample *sample = bind_sizes(sizes, rungs[attempt % rung_count], multiple);
-        if (!is_usable(sizes, sample))
-            continue;
-        sample_finish(sample);
-        if (!is_impossible(sizes->engine, sample_term(sample, sizes->known)))
+        if (is_usable(sizes, sample))
             return sample;
     }
     return NULL;
+}
+
+bool admit_ragged_candidate(const RaggedSizes *sizes, Sample *sample) {
+    int64_t holds;
+    if (term_value(&sample->chosen, sizes->known, &holds) && !holds)
+        return false;
+    sample_finish(sample);
+    return !is_impossible(sizes->engine, sample_term(sample, sizes->known));
+}
+
+Sample *next_ragged_sample(RaggedSizes *sizes) {
+    Sample *sample = next_ragged_candidate(sizes);
+    while (sample && !admit_ragged_candidate(sizes, sample))
+        sample = next_ragged_candidate(sizes);
+    return sample;
 }

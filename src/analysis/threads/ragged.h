@@ -18,6 +18,11 @@ typedef struct {
 // size be a multiple of something small, the sample obeys.
 Sample *next_ragged_sample(RaggedSizes *sizes);
 
+// The same in two steps, for a caller with a cheap test of the chosen values. The second finishes
+// the sample, and asks whether the code's own checks let it through.
+Sample *next_ragged_candidate(RaggedSizes *sizes);
+bool admit_ragged_candidate(const RaggedSizes *sizes, Sample *sample);
+
 // Whether the sizes are fixed, and the block is an input that stands beside a default. The samples
 // then vary the block.
 bool only_block_is_open(const Engine *engine, const Launch *launch);
