@@ -114,7 +114,8 @@ static bool is_usable(const RaggedSizes *sizes, const Sample *sample) {
         int64_t extent = sizes->axes & (DEPENDS_BLOCK_X << axis)
                              ? witness_value(&sample->chosen, sizes->launch->grid[axis].term)
                              : 1;
-        if (side < 1 || side > MAX_BLOCK_THREADS || extent < 1 || extent > MAX_BLOCKS_IN_Y)
+        if (side < 1 || side > MAX_BLOCK_THREADS || extent < 1 ||
+            extent > (axis ? MAX_BLOCKS_IN_Y : HUGE_SIZE))
             return false;
         threads *= side;
         blocks *= extent;
