@@ -176,7 +176,7 @@ static void node_members(IrCodec *codec, IrNode *node) {
 static IrNode *code_node(IrCodec *codec, IrNode *node) {
     if (!code_number(codec, node != NULL))
         return NULL;
-    node = codec->output ? node : NEW(codec->arena, IrNode);
+    node = node ? node : NEW(codec->arena, IrNode);
     CODE_STRUCTURE(node_members, node);
     return node;
 }

@@ -226,10 +226,11 @@ static IrStatements list_statements(IrUnit *unit, const IrFunction *function) {
 
 static IrWording read_wording(IrUnit *unit, Location span) {
     Linker *linker = unit->front_end;
-    Opened *reader = NULL;
-    EACH(opened, &linker->opened)
-        if (!reader && ir_file_text(&(IrUnit){.sources = (*opened)->sources}, span))
-            reader = *opened;
+    Opened *reader = linker->root;
+    for (size_t next = 1;
+         next < linker->opened.count && !ir_file_text(&(IrUnit){.sources = reader->sources}, span);
+         next++)
+        reader = linker->opened.items[next];
     if (!reader->directives) {
         Locations inactive = {0};
         IrCodec codec = codec_at(reader, reader->part->object.head->inactive);

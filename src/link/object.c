@@ -145,10 +145,12 @@ static void write_entity(Writer *writer, Entity *entity) {
         row->link_name = variable->link_name;
         row->is_defined = !variable->is_extern;
         row->is_on_device = variable->space != SPACE_STATIC;
-    } else {
-        row->link_name = type                           ? type->link_name
-                         : entity->kind == ENTITY_FIELD ? ((IrField *)entity->entity)->link_name
-                                                        : ((IrFunction *)entity->entity)->link_name;
+    } else if (entity->kind == ENTITY_FUNCTION) {
+        row->link_name = ((IrFunction *)entity->entity)->link_name;
+    } else if (entity->kind == ENTITY_FIELD) {
+        row->link_name = ((IrField *)entity->entity)->link_name;
+    } else if (type) {
+        row->link_name = type->link_name;
     }
 }
 

@@ -116,7 +116,7 @@ static void describe(Plan *plan, Target *target) {
     job->build.complete = target->stands_alone = recipe.is_own;
     job->language = language_of(plan, target, compilation.as_cuda);
     job->is_linked = plan->is_linked && job->language != LANGUAGE_FORTRAN;
-    target->products = recipe.is_own ? recipe.entry->products : (Strings){0};
+    target->products = recipe.entry && recipe.is_own ? recipe.entry->products : (Strings){0};
     if (job->language == LANGUAGE_CUDA || job->language == LANGUAGE_CXX)
         job->model_files = target->config->model_files;
     job->toolkit = toolkit_for(plan, recipe.entry);
