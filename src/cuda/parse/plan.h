@@ -1,7 +1,7 @@
 // Chooses the precompiled headers for a file: a stack of layers, which hold the prelude, the
-// library headers that the file includes, and its standard headers. A file never sees a header
-// that it does not include, and a header is not moved ahead of a macro that could change it:
-// the layer is given that macro, or else the header stays where it is.
+// library headers that the file includes, and its standard headers (prefix.h adds the user's). A
+// file never sees a header that it does not include, and a header is not moved ahead of a macro
+// that could change it: the layer is given that macro, or else the header stays where it is.
 #pragma once
 
 #include "cuda/parse/layer.h"

@@ -170,7 +170,8 @@ static bool add_layer(const LayerMaker *maker, const Plan *plan, Prefix *prefix,
     prefix->offset = last->offset;
     prefix->text = digest_headers(parser, prefix->text, &headers);
     strings_append(arena, &prefix->headers, headers.items, headers.count);
-    PUSH(arena, &prefix->indices, notes_of_kind(arena, layer, NOTE_INDEX).items[0]);
+    Strings index = notes_of_kind(arena, layer, NOTE_INDEX);
+    strings_append(arena, &prefix->indices, index.items, index.count);
     for (; items.items->first < first; items.count--)
         items.items++;
     add_steps(arena, prefix, &items);
