@@ -113,6 +113,9 @@ START_TEST(a_caller_in_another_file_settles_an_unchecked_launch) {
     scratch_write(&scratch, "main.cu", GIVES_HOST_MEMORY);
     ck_assert_str_eq(LINT(&scratch, ".").findings, "idle.cu:2:23 warning unchecked-launch\n");
     scratch_write(&scratch, "main.cu",
+                  "void start(float *), unseen();\nint main() { start(0); unseen(); }");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "idle.cu:2:23 note unchecked-launch\n");
+    scratch_write(&scratch, "main.cu",
                   "void start(float *);\nint main() { start(0); " CHECKED " }");
     ck_assert_str_eq(LINT(&scratch, ".").findings, "");
     scratch_destroy(&scratch);

@@ -40,11 +40,16 @@ void defer_doubt(Check *check, Doubt doubt, bool can_wait) {
              (Outstanding){known, engine->state.guard});
 }
 
-void lift_doubts(Check *check) {
+static bool is_foreign(const Doubt *doubt) {
+    return doubt->function && doubt->function->foreign;
+}
+
+static void lift(Check *check, bool foreign_too) {
     Deferred *deferred = check->state;
     size_t kept = 0;
     EACH(outstanding, &deferred->outstanding) {
-        if (state_decide(check->engine, outstanding->guard) != NEVER)
+        if ((foreign_too || !is_foreign(outstanding->doubt)) &&
+            state_decide(check->engine, outstanding->guard) != NEVER)
             outstanding->doubt->is_checked = true;
         else
             deferred->outstanding.items[kept++] = *outstanding;
@@ -53,8 +58,8 @@ void lift_doubts(Check *check) {
     deferred->doubted = 0;
 }
 
-static bool is_foreign(const Doubt *doubt) {
-    return doubt->function && doubt->function->foreign;
+void lift_doubts(Check *check) {
+    lift(check, true);
 }
 
 Finding *stand_for(const Doubt *doubt, Finding *finding) {
@@ -93,14 +98,21 @@ static bool may_check_last_error(const Engine *engine, const Call *call) {
            status_use(engine, call->site.function, call->node) == STATUS_USED;
 }
 
+// A guess about unseen code holds only for the checked file's own calls and doubts. It keeps
+// another file's finding from being raised, and does not withdraw it.
 void lift_doubts_after(Check *check, const Call *call) {
     Deferred *deferred = check->state;
-    bool is_unfollowed = call->is_unresolved && !check->engine->launch;
-    if (may_check_last_error(check->engine, call))
-        lift_doubts(check);
-    else if (is_unfollowed && call->function->foreign)
+    bool may_check = may_check_last_error(check->engine, call);
+    if (!call->is_unresolved || check->engine->launch) {
+        if (may_check)
+            lift_doubts(check);
+        return;
+    }
+    if (may_check || call->function->foreign)
         for (; deferred->doubted < deferred->outstanding.count; deferred->doubted++) {
             Doubt *doubt = deferred->outstanding.items[deferred->doubted].doubt;
             doubt->may_be_checked = is_foreign(doubt);
         }
+    if (may_check && !(call->site.function && call->site.function->foreign))
+        lift(check, false);
 }
