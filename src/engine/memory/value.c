@@ -122,6 +122,9 @@ Term term_pure(Engine *engine, const char *function, Range range, const Term *op
 Term term_limited(Engine *engine, Term term) {
     if (term->weight <= MAX_TERM_WEIGHT)
         return term;
+    // A test of order stays one, since only a test of equality can single out a thread.
+    if (term->kind == TERM_NONPOSITIVE)
+        return term_less_equal(engine->terms, stand_in(engine, term->operands[0]), engine->zero);
     if (term->kind >= TERM_NONPOSITIVE)
         return term_truth(engine->terms, stand_in(engine, term));
     if (!(term->depends & DEPENDS_ADDRESS))
