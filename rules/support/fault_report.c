@@ -10,7 +10,7 @@ static const char *place_of(const Engine *engine, const Fault *fault) {
                     region->name && region->element && region->element->size;
     if (!is_typed)
         return describe_region(engine, region);
-    Access access = {.target = {.region = region}, .type = region->element};
+    Access access = {.kind = ACCESS_READ, .target = {.region = region}, .type = region->element};
     return describe_element(engine, &access, fault->offset);
 }
 

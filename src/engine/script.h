@@ -51,7 +51,7 @@ typedef struct {
     Term address, barrier, amount;
     Term blocks; // a mask of the blocks in each of which it happens; NULL for the one it addresses
     AsyncQueue queue;
-    AccessKind access_kind;
+    unsigned access_kind; // an AccessKind, or 0
     bool is_async_proxy;  // it sees plain writes only after a proxy fence
     bool counts_bytes;    // towards those that `barrier` expects
     bool is_larger;       // only the first bytes of the access are known

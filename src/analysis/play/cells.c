@@ -44,8 +44,8 @@ static bool is_left_alone(Play *play, Touch first, Touch second) {
     bool both_write = one->access_kind == ACCESS_WRITE && other->access_kind == ACCESS_WRITE;
     if (is_asynchronous(one) || is_asynchronous(other))
         return both_write && is_asynchronous(one) && is_asynchronous(other);
-    if (both_write || one->access->is_volatile || other->access->is_volatile ||
-        (one->access->is_atomic && other->access->is_atomic) ||
+    if (both_write || !one->access || !other->access || one->access->is_volatile ||
+        other->access->is_volatile || (one->access->is_atomic && other->access->is_atomic) ||
         (first.thread / play->block_threads == second.thread / play->block_threads &&
          first.thread % play->block_threads / WARP_SIZE ==
              second.thread % play->block_threads / WARP_SIZE))

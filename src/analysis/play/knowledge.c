@@ -30,11 +30,16 @@ static bool includes(const Play *play, Knowledge whole, Knowledge part) {
 
 Knowledge knowledge_join(Play *play, Knowledge left, Knowledge right) {
     const Knowledge key[] = {left, right};
-    Knowledge known = left == right ? left : map_get(&play->joins, key, sizeof key);
+    if (left == right)
+        return left;
+    Knowledge known = map_get(&play->joins, key, sizeof key);
     if (known)
         return known;
-    known = includes(play, right, left) ? right : includes(play, left, right) ? left : NULL;
-    if (!known) {
+    if (includes(play, right, left)) {
+        known = right;
+    } else if (includes(play, left, right)) {
+        known = left;
+    } else {
         uint32_t *both = knowledge_create(play);
         memcpy(both, left, play->width * sizeof *both);
         knowledge_add(play, both, right);

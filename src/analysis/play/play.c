@@ -31,7 +31,7 @@ static bool is_told(const Fault *earlier, const Fault *fault) {
         return earlier->kind == FAULT_UNREADY || earlier->kind == FAULT_MIXED_COUNTS ||
                earlier->kind == FAULT_NO_SUCH_BLOCK;
     return fault->kind != FAULT_RACE || earlier->region == fault->region ||
-           (same_place(earlier->wait, fault->wait) &&
+           (same_place(earlier->wait, fault->wait) && earlier->steps[0] && fault->steps[0] &&
             earlier->steps[0]->access_kind == fault->steps[0]->access_kind);
 }
 

@@ -164,8 +164,9 @@ static void move_fragment(const Operation *operation) {
     Engine *engine = operation->engine;
     Terms *terms = engine->terms;
     join_lanes(engine, operation->call, NULL);
+    const IrVariables *parameters = &operation->call->function->parameters;
     const IrType *element =
-        operation->call->function->parameters.items[!operation->target]->type->element;
+        parameters->count > 1 ? parameters->items[!operation->target]->type->element : NULL;
     if (engine->script && operation->amount && element) {
         Term row = term_remainder(terms, lane_of(engine, engine->launch),
                                   term_constant(terms, SMALLEST_FRAGMENT));
