@@ -37,6 +37,13 @@ static const Program programs[] = {
     {SUM_KERNEL "void go(float *p, int j) { sum<<<1, 32>>>(p, j); }\n"
                 "int main() { float *d; cudaMalloc(&d, 128);\n",
      "go(d, %1$d);\n", 8000, "}", "unfinished-analysis", NULL},
+    // What holds on all of many paths still holds where they meet, and what holds on one does not.
+    {"int g(int); void drop(float *d) { cudaFree(d);\n", "if (g(%1$d)) return;\n", 301,
+     "} int main() { float *d; cudaMalloc(&d, 4); drop(d); cudaFree(d); }", "double-free", NULL},
+    {"int g(int); int pick() {\n", "if (g(%1$d)) return 1;\n", 301,
+     "return 0; } int main() { float *d; cudaMalloc(&d, 4); int picked = pick();\n"
+     "if (picked) cudaFree(d); if (!picked) cudaFree(d); }",
+     NULL, NO_FINDING},
     // An instantiation that is checked apart from its launch still has that launch's block.
     {SUM_KERNEL "template <int N> __global__ void fill(float *p) { __shared__ float s[64]; "
                 "s[threadIdx.x] = 1; s[threadIdx.x + 32] = threadIdx.x; *p = N; }\n"
