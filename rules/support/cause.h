@@ -21,6 +21,7 @@ typedef enum {
     ASPECT_LIMIT,   // the code stops working at some size of its inputs
     ASPECT_WAIT,    // the host does not wait for a piece of work
     ASPECT_ORDER,   // another stream does not wait for a piece of work
+    ASPECT_STREAM,  // a launch is on the wrong stream
 } Aspect;
 
 // Two causes are the same if their members are, within one entry point.

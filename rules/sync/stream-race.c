@@ -67,6 +67,7 @@ static void report_race(Check *check, const Work *work, const Access *access, co
     const Region *region = access->target.region;
     explain(check, finding, CAUSE(ORDER, earlier, work->stream));
     add_cause(check, finding, CAUSE(ORDER, earlier, region));
+    add_cause(check, finding, CAUSE(ORDER, earlier->launch));
     if (work->time)
         explain(check, finding, CAUSE(ORDER, work, region));
 }
@@ -170,6 +171,8 @@ static void check_uncaptured(Check *check, const Work *work, const Capture *capt
     note_callers(check, finding, work->site);
     add_help(check, finding,
              "launch it on the captured stream, or on one that waits for an event recorded there");
+    add_cause(check, finding, CAUSE(STREAM, work->launch));
+    explain(check, finding, CAUSE(ORDER, work->launch));
 }
 
 static void check_inside_group(Check *check, const Work *work) {

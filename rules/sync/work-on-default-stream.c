@@ -1,6 +1,6 @@
 // A function that is given a stream, or an object that holds one, leaves some of its work on the
 // default stream. Where the stream's creation is seen, so is its kind, and stream-race decides
-// instead.
+// instead, unless the stream is being captured and the function ignores it.
 #include "rules/support/host.h"
 #include "rules/sync/held_stream.h"
 #include "rules/sync/stream_edit.h"
@@ -87,6 +87,14 @@ static void note_use_of_stream(Check *check, const Call *call) {
         stray->is_overtaken = stray->is_overtaken || is_pending(check->engine, &stray->work);
 }
 
+// Beside the capture of a blocking stream, default-stream work fails, which is another rule's.
+static bool is_captured_apart(const Engine *engine, Term stream) {
+    for (const Capture *capture = streams_capture(engine); capture; capture = capture->older)
+        if (capture->stream == stream && !capture->is_uncertain)
+            return !streams_block(engine, streams_lanes(engine, stream), UNKNOWN_DEVICE);
+    return false;
+}
+
 static void on_call(Check *check, const Call *call) {
     const Engine *engine = check->engine;
     IrFunction *function = call->function;
@@ -96,11 +104,15 @@ static void on_call(Check *check, const Call *call) {
         if (!type_is_stream(parameter->type) || !*parameter->name)
             continue;
         NameSearch search = {parameter, false};
-        bool is_unknown = is_unknown_stream(engine, call_argument(call, index).value.term);
-        if (is_unknown)
+        Term stream = call_argument(call, index).value.term;
+        bool is_unknown = is_unknown_stream(engine, stream);
+        bool is_captured = is_captured_apart(engine, stream);
+        if (is_unknown || is_captured)
             ir_walk(ir_body(engine->unit, function), find_variable, &search);
         set_given(check, function,
-                  is_unknown ? &(Given){function, parameter->name, !search.is_named, true} : NULL);
+                  is_unknown || (is_captured && !search.is_named)
+                      ? &(Given){function, parameter->name, !search.is_named, true}
+                      : NULL);
         return;
     }
 }
@@ -150,6 +162,8 @@ static void report_work(Check *check, const Work *stray, const Work *other, cons
                  describe_work(engine, other));
     note_callers(check, finding, stray->site);
     add_help(check, finding, "queue it on '%s'", given->name);
+    explain(check, finding, CAUSE(STREAM, stray->launch));
+    explain(check, finding, CAUSE(ORDER, stray->launch));
     if (stray->launch && given->is_parameter && stray->site.function == given->function)
         offer_stream(check, finding, stray->site.location, given->name);
 }
