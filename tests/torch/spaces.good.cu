@@ -36,3 +36,8 @@ void refill(const at::Tensor &like) {
     auto steps = at::arange(256, like.options());
     LAUNCH(fill, 256, steps.data_ptr<float>(), 256);
 }
+
+float first_by_backend(const at::Tensor &values) {
+    TORCH_CHECK(values.is_cuda());
+    return values.toBackend(at::Backend::CPU).data_ptr<float>()[0];
+}

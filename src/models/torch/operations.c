@@ -36,7 +36,7 @@ static bool changes_shapes(const Use *use) {
 // Returns the options that the operands have in common, as far as the device goes.
 static Options lose_operands(const Use *use) {
     Options shared = {0};
-    bool is_shared = true;
+    bool is_shared = !is_member(use, "toBackend");
     for (size_t index = 0; index < use->count; index++) {
         Operand argument = use->operands[index];
         if (!is_tensor(argument.type)) {
