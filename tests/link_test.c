@@ -178,6 +178,43 @@ START_TEST(the_builds_targets_choose_between_equals) {
 }
 END_TEST
 
+#define MAKE_ON_HOST "float *make() { return new float; }\n"
+#define MAKE_ON_DEVICE "float *make() { " ON_DEVICE "return cells; }\n"
+
+// In each, the build would not use the definition that gives host memory.
+static const struct {
+    const char *own, *near, *far;
+} replaced[] = {
+    {"__attribute__((weak)) " MAKE_ON_HOST, "", MAKE_ON_DEVICE},
+    {"", "#define WEAK __attribute__((weak))\nWEAK " MAKE_ON_HOST, ""},
+    {"", MAKE_ON_HOST, MAKE_ON_DEVICE},
+    {"",
+     "float *make() {\n#ifdef WITH_GPU\n" ON_DEVICE "return cells;\n#else\nreturn new float;\n"
+     "#endif\n}\n",
+     ""},
+};
+
+START_TEST(a_definition_that_the_build_may_replace_is_not_followed) {
+    Scratch scratch = project_create();
+    Arena *arena = scratch.arena;
+    const char *header = "#include \"../make.h\"\n";
+    scratch_write(&scratch, "make.h", "float *make();\n");
+    scratch_write(&scratch, "src/use.cu",
+                  arena_format(arena, "%s%s" FILL_ON_DEVICE "void use() { start(make()); }\n",
+                               header, replaced[_i].own));
+    scratch_write(&scratch, "src/host.cpp", arena_format(arena, "%s%s", header, replaced[_i].near));
+    scratch_write(&scratch, "gpu/make.cu", arena_format(arena, "%s%s", header, replaced[_i].far));
+    Lint lint = LINT(&scratch, ".");
+    ck_assert_ptr_null(strstr(lint.findings, BUG_RULE));
+    ck_assert_int_le(lint.status, 1);
+
+    scratch_write(&scratch, "src/host.cpp", arena_format(arena, "%s" MAKE_ON_HOST, header));
+    scratch_write(&scratch, "gpu/make.cu", "");
+    ASSERT_CONTAINS(LINT(&scratch, ".").findings, BUG_RULE);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(a_test_borrows_what_a_shared_header_declares) {
     Scratch scratch = project_create();
     scratch_write(&scratch, "src/start.h", "void start(float *);\n");
@@ -351,6 +388,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_broken_file_costs_only_its_own_definitions);
     tcase_add_test(tests, programs_in_one_tree_are_kept_apart);
     tcase_add_loop_test(tests, the_builds_targets_choose_between_equals, 0, 2);
+    tcase_add_loop_test(tests, a_definition_that_the_build_may_replace_is_not_followed, 0,
+                        COUNT_OF(replaced));
     tcase_add_test(tests, a_test_borrows_what_a_shared_header_declares);
     tcase_add_test(tests, a_method_with_no_caller_knows_what_another_file_allocates);
     tcase_add_test(tests, a_struct_is_the_same_in_c_and_in_cuda);

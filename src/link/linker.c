@@ -276,7 +276,7 @@ static bool is_called_alike(const IrFunction *declared, const IrFunction *define
 static IrFunction *find_definition(IrUnit *unit, IrFunction *declared) {
     Linker *linker = unit->front_end;
     Handle *handle = declared->source;
-    if (handle->row->is_defined || handle->is_resolved)
+    if ((handle->row->is_defined && !declared->is_weak) || handle->is_resolved)
         return handle->definition;
     handle->is_resolved = true;
     Answers answers = ask(linker, (Question){.kind = ASK_DEFINITION,

@@ -199,11 +199,12 @@ static void add_symbol(Writer *writer, Symbols *symbols, const Entity *entity) {
     const IrFunction *function = entity->kind == ENTITY_FUNCTION ? entity->entity : NULL;
     if (!entity->row.link_name || (!function && entity->kind != ENTITY_VARIABLE))
         return;
+    bool is_offered = entity->row.is_defined && !(function && function->is_weak);
     SymbolKind kind = function && function->is_inline ? SYMBOL_INLINE : SYMBOL_DEFINITION;
     const char *file =
         function ? function->location.file : ((IrVariable *)entity->entity)->location.file;
     PUSH(writer->arena, symbols,
-         {entity->row.link_name, entity->number, entity->row.is_defined ? kind : SYMBOL_IMPORT,
+         {entity->row.link_name, entity->number, is_offered ? kind : SYMBOL_IMPORT,
           file ? number_of_file(writer, file) : 0});
 }
 
@@ -232,7 +233,7 @@ Bytes object_write(IrUnit *unit, const char *folder) {
     builder_append(arena, &writer.texts, "", 1);
     builder_append(arena, &writer.parts, "", 1);
 
-    ObjectHead head = {.inactive = here(&writer)};
+    ObjectHead head = {.inactive = here(&writer), .lacks_cuda = unit->lacks_cuda};
     Locations inactive = unit->list_inactive(unit);
     codec_spans(&writer.codec, &inactive);
     write_unit(&writer, &head);

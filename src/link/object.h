@@ -10,6 +10,7 @@ typedef struct {
     uint32_t row_count, symbol_count, texts_size;
     uint32_t unit, models, inactive, startup;
     bool has_main;
+    bool lacks_cuda; // as the unit says
 } ObjectHead;
 
 // The unit's basic types have the first numbers, and rows the numbers after them.
@@ -28,7 +29,7 @@ typedef struct {
 } ObjectRow;
 
 typedef enum {
-    SYMBOL_IMPORT, // a function or a variable that it only declares
+    SYMBOL_IMPORT, // a function or a variable that it only declares, or defines weakly
     SYMBOL_DEFINITION,
     SYMBOL_INLINE,  // a definition that other files may have too
     SYMBOL_MENTION, // a function that is found under a key; see analysis/members/mentions.h

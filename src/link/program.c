@@ -131,6 +131,33 @@ static int compare_nearness(Nearness left, Nearness right) {
     return 0;
 }
 
+// The header through which a file knows a name that it does not define, or NULL.
+static const char *header_of(const ProgramPart *part, LinkName name) {
+    EACH(symbol, &part->object.symbols)
+        if (symbol->kind == SYMBOL_IMPORT && symbol->name == name)
+            return part->object.texts + symbol->declared_in;
+    return NULL;
+}
+
+// Two files that implement one header are back ends, such as for the CPU and for CUDA. The build
+// chooses between them, and their folders say nothing.
+static bool has_rival(const Program *program, const ProgramPart *root, const ProgramPart *asker,
+                      const Answers *all, const Answer *best) {
+    const ProgramPart *chosen = best->part;
+    const char *header = all->count > 1 && best->symbol->kind != SYMBOL_INLINE && chosen != root
+                             ? header_of(asker, best->symbol->name)
+                             : NULL;
+    EACH(answer, all) {
+        const ProgramPart *other = answer->part;
+        if (header && other != chosen && has_read(other, header) &&
+            !are_apart(program, root, other) &&
+            share_target(root, other) == share_target(root, chosen) &&
+            share_target(asker, other) == share_target(asker, chosen))
+            return true;
+    }
+    return false;
+}
+
 // A definition that may not be used still keeps a farther one from being taken for it.
 static const Answer *choose_definition(const Program *program, const ProgramPart *root,
                                        const Question *question) {
@@ -152,7 +179,9 @@ static const Answer *choose_definition(const Program *program, const ProgramPart
         best = order ? answer : best;
         nearest = near;
     }
-    return best && !is_tied && (best->part->exports || best->part == root) ? best : NULL;
+    if (!best || is_tied || has_rival(program, root, asker, all, best))
+        return NULL;
+    return best->part->exports || best->part == root ? best : NULL;
 }
 
 static void add_visible(Arena *arena, const Program *program, const ProgramPart *root,

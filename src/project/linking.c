@@ -38,7 +38,8 @@ static int compare_linked(const void *left, const void *right) {
     return strcmp(((const Linked *)left)->target->path, ((const Linked *)right)->target->path);
 }
 
-// Errors may have hidden any part of a function, and a header is not built by itself.
+// Errors may have hidden any part of a function, and a header is not built by itself. A file that
+// has lost its CUDA calls to a missing flag is not the one that is linked with CUDA code.
 static void describe_part(Linked *file) {
     const Target *target = file->target;
     const Result *compiled = &file->compiled;
@@ -47,14 +48,16 @@ static void describe_part(Linked *file) {
     EACH(source, &compiled->sources)
         digest =
             digest_text(digest_bytes(digest, &source->hash, sizeof source->hash), source->path);
-    file->part = (ProgramPart){.path = target->path,
-                               .job = &target->job,
-                               .object = object_view(compiled->object),
-                               .sources = compiled->sources,
-                               .digest = digest,
-                               .targets = target->products,
-                               .exports = compiled->status == STATUS_ANALYZED &&
-                                          !kind_is_header(source_kind(target->path))};
+    Object object = object_view(compiled->object);
+    file->part =
+        (ProgramPart){.path = target->path,
+                      .job = &target->job,
+                      .object = object,
+                      .sources = compiled->sources,
+                      .digest = digest,
+                      .targets = target->products,
+                      .exports = compiled->status == STATUS_ANALYZED && !object.head->lacks_cuda &&
+                                 !kind_is_header(source_kind(target->path))};
 }
 
 static void add_cost(Cost *sum, Cost more) {

@@ -100,7 +100,7 @@ static void read_signature(Lowering *lowering, IrFunction *function, CXCursor cu
 }
 
 // It is read as a token, since a library's header is not among the unit's sources.
-static bool says_noreturn(CXCursor attribute) {
+static bool attribute_says(CXCursor attribute, const char *words) {
     CXTranslationUnit unit = clang_Cursor_getTranslationUnit(attribute);
     CXSourceLocation start = clang_getCursorLocation(attribute);
     CXToken *token = NULL;
@@ -109,7 +109,7 @@ static bool says_noreturn(CXCursor attribute) {
     if (!count)
         return false;
     CXString word = clang_getTokenSpelling(unit, *token);
-    bool says = text_among(clang_getCString(word), "noreturn _Noreturn __noreturn__");
+    bool says = text_among(clang_getCString(word), words);
     clang_disposeString(word);
     clang_disposeTokens(unit, token, count);
     return says;
@@ -117,7 +117,8 @@ static bool says_noreturn(CXCursor attribute) {
 
 static bool is_noreturn(CXCursor cursor, const Cursors *attributes) {
     EACH(attribute, attributes)
-        if (attribute->kind == CXCursor_UnexposedAttr && says_noreturn(*attribute))
+        if (attribute->kind == CXCursor_UnexposedAttr &&
+            attribute_says(*attribute, "noreturn _Noreturn __noreturn__"))
             return true;
     CXString type = clang_getTypeSpelling(cursor_bare_type(cursor));
     const char *marker = strstr(clang_getCString(type), "__attribute__((noreturn))");
@@ -132,6 +133,15 @@ static bool is_constexpr(Lowering *lowering, CXCursor cursor) {
     const char *text = span_spelling(lowering, cursor);
     for (; text && *text && !strchr("({;", *text); text = scan_next(text))
         if (scan_is(text, "constexpr") || scan_is(text, "consteval"))
+            return true;
+    return false;
+}
+
+static bool is_weak(Lowering *lowering, CXCursor cursor) {
+    Cursors attributes = cursor_attributes(lowering->arena, cursor_definition(cursor));
+    EACH(attribute, &attributes)
+        if (attribute->kind == CXCursor_UnexposedAttr &&
+            attribute_says(*attribute, "weak __weak__"))
             return true;
     return false;
 }
@@ -202,6 +212,7 @@ static IrFunction *make_function(Lowering *lowering, CXCursor cursor) {
                           cursor_exists(clang_getSpecializedCursorTemplate(cursor));
     if (!function->is_library && !function->is_model)
         function->link_name = link_name_of_symbol(lowering, cursor);
+    function->is_weak = function->link_name && is_weak(lowering, cursor);
     function->template_arguments = type_function_arguments(lowering, cursor);
     read_signature(lowering, function, cursor);
     read_attributes(lowering, function, cursor);

@@ -253,6 +253,7 @@ void inactive_note_kernels(Lowering *lowering) {
     read_remains(&remains);
     if (remains.keeps_kernel)
         return;
+    unit->lacks_cuda = remains.call.macro && !remains.keeps_cuda;
     // CUDA is the purpose of a .cu file. Any other file that still has code may do without it.
     bool is_cuda_file = name_matches(path, "*.cu");
     if (remains.kernel.macro && (unit->job->language == LANGUAGE_CUDA || !remains.keeps_function))
