@@ -106,3 +106,36 @@ void cell_size(const Box &box, const Array4<double> &u, const Geometry &geometry
     const double *dx = geometry.CellSize();
     ParallelFor(box, [=] AMREX_GPU_DEVICE(int i, int j, int k) { u(i, j, k) = dx[0]; }); // expect: host-pointer-on-device
 }
+
+void whole_fabs(const BoxArray &boxes, const DistributionMapping &owners, double *sums) {
+    MultiFab wide(boxes, owners, 2, 1), narrow(boxes, owners, 2, 0);
+    auto w = wide.arrays(), n = narrow.arrays();
+    ParallelFor(wide, wide.nGrowVect(), 2, [=] AMREX_GPU_DEVICE(int b, int i, int j, int k, int c) { w[b](i, j, k, c) = 1; });
+    ParallelFor(narrow, [=] AMREX_GPU_DEVICE(int b, int i, int j, int k) { n[b](i, j, k) = w[b](i - 1, j, k); });
+    ParallelFor(wide, IntVect(1), [=] AMREX_GPU_DEVICE(int b, int i, int j, int k) { n[b](i, j, k) = 0; }); // expect: out-of-bounds
+    ParallelFor(wide, [=] AMREX_GPU_DEVICE(int b, int i, int j, int k) { w[b](i, j, k) = w[b](i - 1, j, k); }); // expect: global-memory-race
+    ParallelFor(wide, [=] AMREX_GPU_DEVICE(int b, int i, int j, int k) { sums[b] += w[b](i, j, k); }); // expect: global-memory-race
+}
+
+void given_whole_fabs(MultiFab &one, MultiFab &other, int first) {
+    auto a = one.arrays(), b = other.arrays();
+    ParallelFor(one, IntVect(2), [=] AMREX_GPU_DEVICE(int n, int i, int j, int k) { a[n](i, j, k, 3) += b[n](i - 1, j, k); });
+    ParallelFor(one, [=] AMREX_GPU_DEVICE(int n, int i, int j, int k) { a[n](i, j, k) = a[first](i - 1, j, k); });
+}
+
+void launched_boxes(const Box &box, double *sum) {
+    FArrayBox cells(box, 1);
+    auto u = cells.array();
+    launch(box, [=] AMREX_GPU_DEVICE(const Box &own) { Loop(own, [=](int i, int j, int k) { u(i, j, k) += 1; }); });
+    launch(box, [=] AMREX_GPU_DEVICE(const Box &own) { Loop(own, [=](int i, int j, int k) { u(i, j + 1, k) = 1; }); }); // expect: out-of-bounds
+    launch(box, [=] AMREX_GPU_DEVICE(const Box &own) { Loop(own, [=](int i, int j, int k) { *sum += u(i, j, k); }); }); // expect: global-memory-race
+}
+
+void launched_threads(cudaStream_t stream) {
+    Gpu::DeviceVector<double> cells(256);
+    double *p = cells.data();
+    launch(256, [=] AMREX_GPU_DEVICE(int i) { p[i] = 0; });
+    launch(257, [=] AMREX_GPU_DEVICE(int i) { p[i] = 0; }); // expect: out-of-bounds
+    launch(4, 64, stream, [=] AMREX_GPU_DEVICE() { p[blockIdx.x * 64 + threadIdx.x] += 1; });
+    launch(4, 64, stream, [=] AMREX_GPU_DEVICE() { p[threadIdx.x] += 1; }); // expect: global-memory-race
+}

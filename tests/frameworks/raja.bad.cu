@@ -105,3 +105,48 @@ void teams(int n, double *a, double *sums) {
         });
     });
 }
+
+using statement::CudaKernel;
+using statement::For;
+using statement::Lambda;
+
+double *several_lambdas(int n, int m, double *sums) {
+    using Rows = KernelPolicy<CudaKernel<For<0, cuda_block_x_loop, Lambda<0, Segs<0>, Params<0>>,
+                                             For<1, seq_exec, Lambda<1, Segs<1, 0>, Params<0>>>,
+                                             Lambda<2, Segs<0>, Params<0>>>>>;
+    double *cells = managed(n * m);
+    Grid a(cells, n, m);
+    auto all = RAJA::make_tuple(Range(0, n), Range(0, m));
+    auto clear = [=] RAJA_DEVICE(int, double &sum) { sum = 0; };
+    auto add = [=] RAJA_DEVICE(int j, int i, double &sum) { sum += a(i, j); };
+    auto store = [=] RAJA_DEVICE(int i, double &sum) { sums[i] = sum; };
+    kernel_param<Rows>(all, RAJA::make_tuple(0.0), clear, add, store);
+    kernel_param<Rows>(all, RAJA::make_tuple(0.0), clear,
+                       [=] RAJA_DEVICE(int j, int i, double &sum) { sum += a(i, j + 1); }, store); // expect: out-of-bounds
+    kernel_param<Rows>(all, RAJA::make_tuple(0.0), [=] RAJA_DEVICE(int i, double &sum) { sum = sums[i + 1]; }, add,
+                       [=] RAJA_DEVICE(int i, double &sum) { sums[i] = sum; }); // expect: global-memory-race
+    return cells;
+}
+
+// The loop on the host launches one kernel for each row.
+void sweep(int n, int m, double *cells) {
+    using Sweep = KernelPolicy<For<0, seq_exec, CudaKernel<For<1, cuda_thread_x_loop, Lambda<0>>>>>;
+    Grid a(cells, n, m);
+    kernel<Sweep>(RAJA::make_tuple(Range(1, n), Range(1, m)), [=] RAJA_DEVICE(int i, int j) { a(i, j) = a(i - 1, j - 1); });
+}
+
+// Races between these lambdas are a gap.
+void phases(double *a, double *b) {
+    using Phases = KernelPolicy<CudaKernel<For<0, cuda_thread_x_loop, Lambda<0>>, statement::CudaSyncThreads,
+                                           For<0, cuda_thread_x_loop, Lambda<1>>>>;
+    auto all = RAJA::make_tuple(Range(0, 64));
+    auto fill = [=] RAJA_DEVICE(int i) { a[i] = i; };
+    kernel<Phases>(all, fill, [=] RAJA_DEVICE(int i) { b[i] = a[63 - i]; });
+    kernel<Phases>(all, fill, [=] RAJA_DEVICE(int i) { b[0] += a[i]; }); // expect: global-memory-race
+}
+
+// So is all of a nest with a condition.
+void conditional(double *a) {
+    using Some = KernelPolicy<CudaKernel<For<0, cuda_thread_x_loop, statement::If<statement::Param<0>, Lambda<0>>>>>;
+    kernel_param<Some>(RAJA::make_tuple(Range(0, 64)), RAJA::make_tuple(false), [=] RAJA_DEVICE(int i, bool) { a[0] = i; });
+}

@@ -77,6 +77,11 @@ IrTemplateArguments type_function_arguments(Lowering *lowering, CXCursor functio
 // Adds to the generic lambdas that a library's function takes the call operators that it uses.
 void generic_find_operators(Lowering *lowering, const IrFunction *function, CXCursor declaration);
 
+// implied.c
+
+// Gives a library's class a last template argument for what its configuration decides.
+void implied_add_argument(Lowering *lowering, IrType *type, CXType source);
+
 // record.c
 
 // A base class or a data member.

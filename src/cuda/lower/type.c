@@ -209,6 +209,7 @@ IrType *type_of(Lowering *lowering, CXType source) {
     if (source.kind == CXType_Record) {
         record_describe(lowering, type, source);
         add_template_arguments(lowering, type, source);
+        implied_add_argument(lowering, type, source);
     }
     return type;
 }

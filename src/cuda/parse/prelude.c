@@ -20,6 +20,7 @@ EMBED(parallel_text, "src/models/cxx/bodies/parallel.h");
 EMBED(kokkos_views_text, "src/models/cxx/bodies/kokkos_views.h");
 EMBED(kokkos_loops_text, "src/models/cxx/bodies/kokkos_loops.h");
 EMBED(raja_text, "src/models/cxx/bodies/raja.h");
+EMBED(raja_nests_text, "src/models/cxx/bodies/raja_nests.h");
 EMBED(amrex_text, "src/models/cxx/bodies/amrex.h");
 EMBED(openmp_text, "src/cuda/parse/include/omp.h");
 
@@ -63,6 +64,7 @@ VirtualFiles prelude_files(Arena *arena, const char *toolkit) {
         {BUILT_IN_FOLDER "/kokkos_views.h", kokkos_views_text},
         {BUILT_IN_FOLDER "/kokkos_loops.h", kokkos_loops_text},
         {BUILT_IN_FOLDER "/raja.h", raja_text},
+        {BUILT_IN_FOLDER "/raja_nests.h", raja_nests_text},
         {BUILT_IN_FOLDER "/amrex.h", amrex_text},
         {BUILT_IN_FOLDER "/nvcc.h", nvcc_text},
         {BUILT_IN_FOLDER "/removed.h", removed_text},

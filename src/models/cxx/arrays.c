@@ -64,13 +64,6 @@ static void adopt(const Use *use) {
     give(use, data, address_type(use));
 }
 
-static void settle_space(const Use *use) {
-    Engine *engine = use->engine;
-    Region *region = region_edit(engine, pointer_region(engine, operand(use, 1).value.term, NULL));
-    if (region && region->kind == REGION_ALLOCATION && region->is_owned && !region->space)
-        region->space = space_given(use);
-}
-
 static void release(const Use *use) {
     Value pointer = operand(use, 0).value;
     const Region *region = pointer_region(use->engine, pointer.term, NULL);
@@ -153,7 +146,6 @@ const Model array_models[] = {
     IN("__cudalint"),
     {"storage", allocate, NULL},
     {"adopt", adopt, NULL},
-    {"settle_space", settle_space, NULL},
     {"release_storage", release, NULL},
     {"element", locate, NULL},
     {"copy_memory", copy, NULL},

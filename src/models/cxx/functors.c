@@ -96,7 +96,7 @@ static bool may_be_managed(const Use *use, IrType *type) {
 
 // A lambda that names a member captures `this`. An object whose class does nothing to be elsewhere
 // is nearly always in host memory, even though its maker is not in sight.
-static void place_captured_object(const Use *use, Operand functor) {
+void functor_place_object(const Use *use, Operand functor) {
     Engine *engine = use->engine;
     EACH(field, &functor.type->fields) {
         IrType *type = (*field)->type;
@@ -149,7 +149,7 @@ void functor_launch(const Use *use, Operand functor, const IrFunction *method, L
                     void (*thread)(const Use *use, Operand functor, void *context), void *context) {
     Engine *engine = use->engine;
     if (!launch.may_be_on_host)
-        place_captured_object(use, functor);
+        functor_place_object(use, functor);
     Operand copy = temporary(use, functor.type);
     memory_copy_object(engine, copy.address.term, functor.address.term, functor.type, NULL);
     IrLoop *loops = launch.kernel ? launch.kernel->loops : NULL;

@@ -22,6 +22,9 @@ void functor_call(const Use *use, Operand functor, IrFunction *method, const Off
 // The parameter that gets the index at a position, or NULL.
 const IrVariable *functor_index_parameter(const IrFunction *method, size_t position);
 
+// Presumes that an object of unknown origin, whose `this` a lambda captures, is on the host.
+void functor_place_object(const Use *use, Operand functor);
+
 // Completes and performs a launch in which each thread runs `thread` on its own copy of a functor.
 void functor_launch(const Use *use, Operand functor, const IrFunction *method, Launch launch,
                     void (*thread)(const Use *use, Operand functor, void *context), void *context);

@@ -40,6 +40,8 @@ static void call_body(const Use *use) {
 }
 
 typedef struct {
+    const char *model; // whose `run` each thread calls
+    bool names_axes;
     Term shape;
     int64_t rank;
     int64_t parallel[GRID_AXES]; // the axes of the shape that are those of the grid
@@ -64,24 +66,40 @@ static void run_iterations(const Use *use, Operand functor, void *context) {
         PUSH(engine->arena, &items, axis.stride);
     }
     Term shape = list_make(engine, items.items, items.count);
-    Operand operands[] = {operand_of(value_of(shape), engine->unit->long_type),
-                          operand(use, OPERAND_ACCUMULATES), functor, operand(use, OPERAND_GIVEN)};
+    VECTOR(Operand) operands = {0};
+    PUSH(engine->arena, &operands, operand_of(value_of(shape), engine->unit->long_type));
+    PUSH(engine->arena, &operands, operand(use, OPERAND_ACCUMULATES));
+    PUSH(engine->arena, &operands, functor);
+    for (size_t index = OPERAND_GIVEN; index < use->count; index++) {
+        Operand other = operand(use, index);
+        PUSH(engine->arena, &operands,
+             is_users_functor(engine->unit, other.type) ? private_copy(use, other) : other);
+    }
     Use inner = *use;
-    inner.operands = operands;
-    inner.count = COUNT_OF(operands);
-    run_body(&inner, engine->unit->find_model(engine->unit, "__cudalint::loops", "run"));
+    inner.operands = operands.items;
+    inner.count = operands.count;
+    run_body(&inner, engine->unit->find_model(engine->unit, loop->model, "run"));
+}
+
+static void record_unchecked(const Use *use, const char *what) {
+    record_gap(use->engine, GAP_UNKNOWN, use->call->site, NULL, "%s of '%s' are not checked", what,
+               use->call->function->name);
+}
+
+static void leave_unchecked(const Use *use) {
+    record_unchecked(use, literal_operand(use));
 }
 
 static IrLoop describe_axis(const IrFunction *method, int64_t index, Axis axis) {
-    const IrVariable *parameter = functor_index_parameter(method, (size_t)index);
+    const IrVariable *parameter = method ? functor_index_parameter(method, (size_t)index) : NULL;
     bool is_exact = term_is_constant(axis.first) && term_is_constant(axis.stride);
     return (IrLoop){parameter && *parameter->name ? parameter->name : "index",
                     is_exact ? axis.first->value : 0, is_exact ? axis.stride->value : 0};
 }
 
-static void launch_loop(const Use *use) {
+static void launch_iterations(const Use *use, Loop loop) {
     Engine *engine = use->engine;
-    Loop loop = {.shape = integer_operand(use, OPERAND_FIRST_LIST)};
+    loop.shape = integer_operand(use, OPERAND_FIRST_LIST);
     loop.rank = list_length(loop.shape) / ITEMS_PER_AXIS;
     Term mask = integer_operand(use, OPERAND_SECOND_LIST);
     Offer offer = offer_of(use, loop.rank);
@@ -90,17 +108,37 @@ static void launch_loop(const Use *use) {
         return;
     IrLoop *loops = NEW_ARRAY(engine->unit->arena, IrLoop, GRID_AXES);
     Launch launch = {.kernel = &(IrFunction){.loops = loops}, .is_queued = true};
-    for (int64_t index = 0; index < loop.rank && loop.parallel_count < GRID_AXES; index++) {
+    for (int64_t index = 0; index < loop.rank; index++) {
         Axis axis = shape_axis(engine, loop.shape, index);
         if (state_range(engine, axis.count).high <= 0)
             return;
         if (!term_is_constant(mask) || !((uint64_t)mask->value >> index & 1))
             continue;
-        loops[loop.parallel_count] = describe_axis(method, index, axis);
+        if (loop.parallel_count == GRID_AXES) {
+            record_unchecked(use, "races along more than three axes");
+            break;
+        }
+        loops[loop.parallel_count] = describe_axis(loop.names_axes ? method : NULL, index, axis);
         launch.grid[loop.parallel_count] = value_of(axis.count);
         loop.parallel[loop.parallel_count++] = index;
     }
     functor_launch(use, operand(use, OPERAND_BODY), method, launch, run_iterations, &loop);
+}
+
+static void launch_loop(const Use *use) {
+    launch_iterations(use, (Loop){.model = "__cudalint::loops", .names_axes = true});
+}
+
+// After the model's name, its operands lie where those of launch_loop do.
+static void launch_nest(const Use *use) {
+    Use inner = *use;
+    inner.operands++;
+    inner.count--;
+    for (size_t index = OPERAND_GIVEN; index < inner.count; index++)
+        if (is_users_functor(use->engine->unit, operand(&inner, index).type))
+            functor_place_object(use, operand(&inner, index));
+    bool names_axes = term_is(integer_operand(&inner, OPERAND_ACCUMULATES), 1);
+    launch_iterations(&inner, (Loop){.model = literal_operand(use), .names_axes = names_axes});
 }
 
 static void run_team_member(const Use *use, Operand functor, void *method) {
@@ -150,6 +188,8 @@ const Model parallel_models[] = {
     IN("__cudalint"),
     {"call_body", call_body, NULL},
     {"launch_loop", launch_loop, NULL},
+    {"launch_nest", launch_nest, NULL},
+    {"leave_unchecked", leave_unchecked, NULL},
     {"launch_teams", launch_teams, NULL},
     {"builtin", give_builtin, NULL},
     {"is_on_device", test_side, NULL},

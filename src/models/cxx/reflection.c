@@ -91,12 +91,11 @@ static void test_functor(const Use *use) {
 
 static void test_device(const Use *use) {
     IrType *type = operand(use, 0).type;
-    IrRole role = type->is_library ? ROLE_CONSTRUCTOR : ROLE_CALL_OPERATOR;
     bool is_for_device = false;
     if (type->kind == TYPE_RECORD) {
         const IrFunctions *methods = ir_methods(use->engine->unit, type);
         EACH(method, methods)
-            is_for_device |= (*method)->role == role && (*method)->on_device;
+            is_for_device |= (*method)->role == ROLE_CALL_OPERATOR && (*method)->on_device;
     }
     give_number(use, is_for_device);
 }

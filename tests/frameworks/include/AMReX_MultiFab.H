@@ -39,6 +39,10 @@ struct Arena {
 };
 Arena *The_Device_Arena();
 
+struct IntVect {
+    int along[3];
+    explicit IntVect(int);
+};
 class Box {
     int low[3], high[3], centring;
 };
@@ -51,6 +55,11 @@ template <class T> struct Array4 {
     int begin[3], end[3], ncomp;
     __host__ __device__ T &operator()(int, int, int) const;
     __host__ __device__ T &operator()(int, int, int, int) const;
+};
+
+template <class T> struct MultiArray4 {
+    const Array4<T> *dp, *hp;
+    __host__ __device__ const Array4<T> &operator[](int) const;
 };
 
 class FArrayBox {
@@ -70,7 +79,13 @@ struct MFInfo {
     long words[2];
     MFInfo();
 };
-class FabArrayBase { long words[8]; };
+class FabArrayBase {
+    long words[8];
+    IntVect n_grow;
+
+public:
+    IntVect nGrowVect() const;
+};
 class MFIter {
     long words[8];
 
@@ -84,11 +99,14 @@ public:
 };
 struct MultiFab : FabArrayBase {
     MultiFab(const BoxArray &, const DistributionMapping &, int, int, const MFInfo & = MFInfo());
+    MultiArray4<double> arrays();
     void setVal(double);
     Array4<double> array(const MFIter &);
     Array4<const double> const_array(const MFIter &) const;
 };
 
 template <class... Any> void ParallelFor(Any &&...);
+template <class... Any> void launch(Any &&...);
+template <class... Any> __device__ void Loop(Any &&...);
 template <class... Any> void LoopOnCpu(Any &&...);
 } // namespace amrex

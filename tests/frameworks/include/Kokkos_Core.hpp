@@ -8,11 +8,21 @@
 #define KOKKOS_CLASS_LAMBDA [ =, *this ] __host__ __device__
 
 namespace Kokkos {
-struct Cuda {};
-struct Serial {};
 struct HostSpace {};
-struct CudaSpace {};
+struct CudaSpace {
+#ifdef KOKKOS_ENABLE_IMPL_CUDA_UNIFIED_MEMORY
+    template <class Space> void *allocate(const Space &, size_t) const;
+#endif
+};
 struct CudaUVMSpace {};
+struct Cuda {
+#ifdef KOKKOS_ENABLE_CUDA_UVM
+    using memory_space = CudaUVMSpace;
+#else
+    using memory_space = CudaSpace;
+#endif
+};
+struct Serial {};
 struct LayoutLeft {};
 struct LayoutStride {};
 template <class> struct ScratchMemorySpace { void *cursor; };
@@ -55,11 +65,13 @@ public:
     KOKKOS_FUNCTION View();
     KOKKOS_FUNCTION View(const View &);
     template <class... Other> View(const View<Data, Other...> &);
+    KOKKOS_FUNCTION View(const ScratchMemorySpace<Cuda> &, const LayoutLeft &);
     template <class First> KOKKOS_FUNCTION View(const First &, size_t, size_t = ~0UL);
     KOKKOS_FUNCTION ~View();
     template <class... Index>
     KOKKOS_FUNCTION typename Impl::Reference<double, Properties...>::type operator()(Index...) const;
     KOKKOS_FUNCTION size_t extent(int) const;
+    KOKKOS_FUNCTION double *data() const;
 };
 
 template <class Data> View<Data, LayoutLeft, HostSpace> create_mirror_view(const View<Data> &);

@@ -10,6 +10,7 @@ extern "C++" {
 #include "kokkos_loops.h"
 #include "kokkos_views.h"
 #include "raja.h"
+#include "raja_nests.h"
 #include "standard.h"
 }
 

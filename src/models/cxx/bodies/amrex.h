@@ -149,6 +149,15 @@ struct MODEL("amrex::Array4") amrex_array {
     }
 };
 
+// What the arrays of all of a MultiFab's boxes are made from.
+struct amrex_arrays {
+    void *data;
+    long layout; // the boxes, ghost cells and components
+
+    // The number of the box that stands for all, in a loop over a whole MultiFab.
+    static constexpr long box_number() { return item(-1, 0); }
+};
+
 // One box stands for all of a BoxArray's. Its bounds are the unknown items of that object's first
 // word, so that two arrays on the same BoxArray agree. An MFIter holds the same as its array does.
 struct MODEL("amrex::@(MultiFab|iMultiFab|FabArray|FabArrayBase)") amrex_fabs {
@@ -176,6 +185,18 @@ struct MODEL("amrex::@(MultiFab|iMultiFab|FabArray|FabArrayBase)") amrex_fabs {
         result().view<amrex_array>().set(data, amrex_box::grown(valid(), ghosts), components);
         return result();
     }
+    MODEL("arrays const_arrays") constexpr any &arrays() {
+        if (result().size() != 16)
+            return decline();
+        result().view<amrex_arrays>().data = data;
+        result().view<amrex_arrays>().layout = join(0, boxes, ghosts, components);
+        return result();
+    }
+    constexpr any &nGrowVect() {
+        result().view<amrex_point>().fill(
+            result().size() / 4, join(0, item(ghosts, 0), item(ghosts, 1), item(ghosts, 2)));
+        return result();
+    }
     constexpr long nComp() { return components; }
     constexpr long nGrow(any &, long axis) { return item(ghosts, axis); }
     MODEL("setVal setBndry FillBoundary SumBoundary ParallelCopy plus minus mult negate invert")
@@ -191,6 +212,25 @@ struct MODEL("amrex::@(MultiFab|iMultiFab|FabArray|FabArrayBase)") amrex_fabs {
                     count_of(kept, 1), 1, first_of(kept, 2), count_of(kept, 2), 1);
     }
     static constexpr any &nothing_held() { return number(0).inner(); }
+};
+
+struct MODEL("amrex::MultiArray4") amrex_multi_array {
+    amrex_arrays held;
+
+    MODEL("operator[]") constexpr any &at(any &self, long number) {
+        bool is_own = number == amrex_arrays::box_number();
+        if (self.size() != 16 || !amrex_array::is_laid_out(result().inner()) || !is_known(is_own) ||
+            !is_own) {
+            if (is_on_device())
+                leave_unchecked("races and bounds in the result");
+            return decline();
+        }
+        any &made = result().inner().some();
+        long range = amrex_fabs::kept_range(item(held.layout, 0));
+        made.view<amrex_array>().set(held.data, amrex_box::grown(range, item(held.layout, 1)),
+                                     item(held.layout, 2));
+        return made;
+    }
 };
 
 struct MODEL("amrex::FArrayBox amrex::IArrayBox amrex::BaseFab") amrex_fab {
@@ -285,17 +325,57 @@ struct MODEL("amrex::GpuTuple") amrex_tuple {
     }
 };
 
-struct MODEL("amrex amrex::Reduce amrex::ReduceOps") amrex_functions {
+// A thread of `launch` gets a box of one cell.
+struct MODEL("__cudalint::amrex_cell") amrex_cell {
+    static constexpr void run(long range, bool, any &body, any &box) {
+        call_body(0, 0, false, body, amrex_box::set(box.some(), range));
+    }
+};
+
+struct MODEL("amrex amrex::experimental amrex::Reduce amrex::ReduceOps") amrex_functions {
+    // A thread takes the components of its cell in turn.
+    enum {
+        cell_axes = 7
+    };
+
     MODEL("ParallelFor ParallelForRNG For HostDeviceParallelFor HostDeviceFor eval")
     static constexpr any &parallel_for(any &operands) {
         any &ranges = range_among(operands);
+        if (ranges.is("amrex::@(MultiFab|iMultiFab|FabArray|FabArrayBase)") && !is_on_device())
+            return launch_fabs(pick(0, ranges), rest(1, ranges));
         if (!ranges.is("integer amrex::Box*") || functor_position(ranges) == count(ranges) ||
             is_on_device())
             return decline();
         launch_each(ranges, ranges);
         return nothing();
     }
-    MODEL("Sum Min Max MinMax AnyOf") static constexpr any &reduce(any &operands) {
+    // It takes a box or a count, or else blocks, threads, bytes of shared memory and a stream. The
+    // threads may be a template argument instead, and the bytes may be left out.
+    static constexpr any &launch(any &first, any &others) {
+        any &body = pick(-1, others);
+        if (!body.is_functor() || !first.is("integer amrex::Box amrex::BoxND"))
+            return decline();
+        if (first.is("record") && (amrex_box::is_face(first) || amrex_box::rank(first) > 3))
+            return decline();
+        if (first.is("record")) {
+            launch_nest("__cudalint::amrex_cell", amrex_box::range_of(first), -1, false, body,
+                        first);
+            return nothing();
+        }
+        if (count(others) == 1) {
+            launch_loop(range_between(0, first.as<long>()), -1, false, body, nothing());
+            return nothing();
+        }
+        bool is_fixed = template_arguments().is("integer");
+        any &bytes = pick(!is_fixed, others);
+        if (bytes.is("integer") && !(is_known(bytes.as<long>()) && bytes.as<long>() == 0))
+            return decline();
+        long threads = (is_fixed ? template_arguments() : others).as<long>();
+        launch_teams(join(0, first.as<long>(), 1, 1), join(0, threads, 1, 1), false, body,
+                     nothing());
+        return nothing();
+    }
+    MODEL("Sum Min Max MinMax AnyOf ParReduce") static constexpr any &reduce(any &operands) {
         any &answer = parallel_for(operands);
         wait();
         return answer;
@@ -340,7 +420,28 @@ struct MODEL("amrex amrex::Reduce amrex::ReduceOps") amrex_functions {
         result().view<amrex_point>().fill(3, values);
         return result();
     }
-    // A loop over all of a MultiFab is not followed.
+    // Ghost cells and components may follow it. Its last template argument is a point, whose size
+    // gives the dimensions (lower/implied.c).
+    static constexpr any &launch_fabs(any &fabs, any &others) {
+        any &point = pick(-1, template_arguments(fabs)), &body = pick(-1, others);
+        if (!point.is("amrex::IntVect*") || !body.is_functor())
+            return decline();
+        long cells = fabs.view<amrex_fabs>().valid();
+        if (others.is("amrex::IntVect*"))
+            cells = amrex_box::grown(cells, amrex_point::list_of(others));
+        long range = after_box_number(cells, point.size() / 4, 3);
+        any &components = pick(1, others);
+        launch_loop(components.is("integer") ? join(range, 0, components.as<long>(), 1) : range,
+                    cell_axes << 1, false, body, nothing());
+        return nothing();
+    }
+    static constexpr long after_box_number(long cells, long rank, long axes) {
+        if (axes <= 0)
+            return join(0, amrex_arrays::box_number(), 1, 1);
+        long range = after_box_number(cells, rank, axes - 1);
+        return axes > rank ? join(range, 0, 1, 1)
+                           : join(range, first_of(cells, axes - 1), count_of(cells, axes - 1), 1);
+    }
     static constexpr any &range_among(any &operands) {
         return operands.is("void integer amrex::Box amrex::BoxND amrex::*Fab*")
                    ? operands
@@ -362,8 +463,10 @@ struct MODEL("amrex amrex::Reduce amrex::ReduceOps") amrex_functions {
         any &bodies = rest(functor_position(operands), operands);
         if (!count(bodies) || !count(ranges))
             return;
-        launch_loop(range_for(ranges), amrex_box::is_face(ranges) ? 0 : -1, false, pick(0, bodies),
-                    nothing());
+        if (amrex_box::is_face(ranges))
+            leave_unchecked("races on a face in the loop");
+        launch_loop(range_for(ranges), amrex_box::is_face(ranges) ? 0 : cell_axes, false,
+                    pick(0, bodies), nothing());
         launch_each(next_box(rest(1, ranges)), rest(1, bodies));
     }
 };

@@ -26,7 +26,6 @@ enum space {
 void *storage(space where, long count, bool is_initialized, any &element, any &owner);
 // Describes what `data` points to, if nothing is known of that, and returns the pointer.
 void *adopt(space where, long count, void *data, any &element, any &owner);
-void settle_space(space where, void *data); // of storage that was made in an unknown one
 void release_storage(void *data);
 void forget(void *data, long bytes); // the library writes something there
 

@@ -19,7 +19,7 @@ struct any {
     any &inner();                         // the type of a pointer's or an array's elements
     long length();                        // of an array
     bool is_functor();                    // a lambda, or a user's class with a call operator
-    bool is_for_device();                 // that operator, or a library class's constructor
+    bool is_for_device();                 // that operator
     bool has_alias(const char *patterns); // a user's class declares such a member type
 
     template <class Scalar> Scalar as();

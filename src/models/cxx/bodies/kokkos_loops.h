@@ -137,7 +137,7 @@ struct MODEL("Kokkos") kokkos_patterns {
         bool is_own = is_count && body.has_alias("execution_space device_type");
         any &properties = is_own ? template_arguments(body) : policy;
         bool names_cuda = !find_type("Kokkos::Cuda*", 0, properties).is("void");
-        bool on_host = !body.is_for_device() || kokkos_space(properties, true) == in_host;
+        bool on_host = !body.is_for_device() || kokkos_space(properties) == in_host;
         if (is_on_device() || (!is_count && !policy.is("Kokkos::@(Range|MDRange|Team)Policy")) ||
             (is_own && on_host == names_cuda && body.is_for_device()))
             return false;
@@ -166,6 +166,8 @@ struct MODEL("Kokkos") kokkos_patterns {
         if (range.is("*MDRange"))
             return loops::run_somehow(body);
         long kept = kokkos_policy::range_of(word_of(range), 1);
+        if (is_on_device() && range.is("*::ThreadVector*"))
+            leave_unchecked("races between the vector lanes");
         if (!is_on_device() || range.is("*::ThreadVector*"))
             return loops::run(kept, accumulates, body, nothing());
         long first = first_of(kept, 0), end = first + count_of(kept, 0), step = builtin(team_size);

@@ -7,10 +7,12 @@
 
 namespace __cudalint {
 
-// The memory that a pack of properties names. Without any it is that of the default execution
-// space, which is the device's if Kokkos is built for CUDA.
-constexpr space kokkos_space(any &properties, bool uses_cuda) {
+// The memory that a pack of properties names first. A view's last one is the memory that its
+// execution space prefers, and CudaSpace has an argument if it is unified (lower/implied.c).
+constexpr space kokkos_space(any &properties) {
     any &memory = find_type("Kokkos::*Space", 0, properties);
+    if (memory.is("Kokkos::CudaSpace") && count(template_arguments(memory)))
+        return in_managed;
     if (!memory.is("void"))
         return memory.is("Kokkos::CudaSpace")             ? in_device
                : memory.is("Kokkos::HostSpace")           ? in_host
@@ -19,7 +21,7 @@ constexpr space kokkos_space(any &properties, bool uses_cuda) {
                                                           : in_unknown;
     if (!find_type("Kokkos::@(Serial|OpenMP|Threads|Experimental::HPX)", 0, properties).is("void"))
         return in_host;
-    return uses_cuda ? in_device : in_unknown;
+    return in_unknown;
 }
 
 struct MODEL("Kokkos::View") kokkos_view {
@@ -79,9 +81,7 @@ struct MODEL("Kokkos::View") kokkos_view {
     static constexpr any &scalar(any &self) { return innermost(self.part(0)); }
     static constexpr long dimensions(any &self) { return depth(self.part(0)); }
     static constexpr any &properties(any &self) { return rest(1, template_arguments(self)); }
-    static constexpr space space_of(any &self) {
-        return kokkos_space(properties(self), self.is_for_device());
-    }
+    static constexpr space space_of(any &self) { return kokkos_space(properties(self)); }
     static constexpr bool is_strided(any &self) {
         return !find_type("Kokkos::LayoutStride", 0, properties(self)).is("void");
     }
@@ -125,9 +125,6 @@ struct MODEL("Kokkos::View") kokkos_view {
     // A view that comes from elsewhere has the memory that its type says.
     static constexpr void *data_of(any &self, long shape) {
         kokkos_view &view = self.view<kokkos_view>();
-        // Only a view's own type shows where a DualView's default space is.
-        if (length(view.shape) >= 0 && !is_on_device())
-            settle_space(space_of(self), view.data);
         if (length(view.shape) >= 0)
             return view.data;
         return adopt(space_of(self), is_strided(self) ? -1 : elements_in(shape), view.data,
@@ -222,12 +219,14 @@ struct MODEL("Kokkos::DualView") kokkos_dual_view {
             return self;
         }
         space where = kokkos_view::space_of(self);
-        bool is_default = kokkos_space(kokkos_view::properties(self), true) == in_device;
-        if (!first.is("std::basic_string") || !extents.is("integer") || !is_default)
+        if (!first.is("std::basic_string") || !extents.is("integer") ||
+            (where != in_device && where != in_managed))
             return decline();
         long shape = kokkos_view::shape_given(self, extents), total = elements_in(shape);
         half(self, 0).data = storage(where, total, true, kokkos_view::scalar(self), self);
-        half(self, 1).data = storage(in_host, total, true, kokkos_view::scalar(self), self);
+        half(self, 1).data = where == in_managed
+                                 ? half(self, 0).data
+                                 : storage(in_host, total, true, kokkos_view::scalar(self), self);
         half(self, 0).shape = half(self, 1).shape = shape;
         wait();
         return self;
@@ -235,7 +234,7 @@ struct MODEL("Kokkos::DualView") kokkos_dual_view {
     MODEL("view view_host view_device") static constexpr any &give_view(any &self) {
         any &type = result().is("pointer") ? result().inner() : result();
         space where = kokkos_view::space_of(type);
-        if (!type.is("Kokkos::View") || (where != in_host && where != in_device))
+        if (!type.is("Kokkos::View") || where == in_unknown)
             return decline();
         return type.at(&half(self, where == in_host));
     }
@@ -314,8 +313,8 @@ struct MODEL("Kokkos") kokkos_view_functions {
     }
     // The size may follow a label.
     static constexpr void *kokkos_malloc(any &operands) {
-        return storage(kokkos_space(template_arguments(), false), pick(-1, operands).as<long>(),
-                       false, result().inner(), nothing());
+        return storage(kokkos_space(template_arguments()), pick(-1, operands).as<long>(), false,
+                       result().inner(), nothing());
     }
     static constexpr void kokkos_free(void *data) {
         wait();

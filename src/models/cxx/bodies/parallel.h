@@ -18,6 +18,12 @@ void call_body(long indices, long more_indices, bool accumulates, any &body, any
 // Neither waits. Up to three of the axes whose bits are set run in parallel, and the others in
 // turn.
 void launch_loop(long range, long parallel_axes, bool accumulates, any &body, any &given);
+// The same, but each thread calls `run` in the model of that name. It gets the range with only its
+// own index along the parallel axes, and then the other operands. Messages name the axes after
+// the body's parameters if it `names_axes`.
+template <class... Any>
+void launch_nest(const char *model, long range, long parallel_axes, bool names_axes, any &body,
+                 Any &...others);
 // Both lists have three items. The library chooses a number of threads that is 0.
 void launch_teams(long teams, long threads, bool accumulates, any &body, any &given);
 
@@ -29,7 +35,8 @@ enum builtin_kind {
 };
 long builtin(long kind_plus_axis); // unknown on the host
 bool is_on_device();
-void barrier(); // for the team
+void barrier();                         // for the team
+void leave_unchecked(const char *what); // records a gap, for something such as "races in the loop"
 
 struct MODEL("__cudalint::loops") loops {
     // Runs every iteration in turn, on the side that is running.
@@ -57,6 +64,7 @@ struct MODEL("__cudalint::loops") loops {
 
     // For a construct inside a kernel of which it is not known which threads run what.
     static constexpr void run_somehow(any &body) {
+        leave_unchecked("races and bounds in the loop");
         if (unknown() == 0)
             call_body(0, 0, false, body, nothing());
     }

@@ -1,4 +1,4 @@
-// Models of RAJA's segments, views and loops, and of the memory of camp's resources.
+// Models of RAJA's segments, views and plain loops, and of the memory of camp's resources.
 #pragma once
 #pragma clang system_header
 
@@ -193,32 +193,6 @@ struct MODEL("RAJA camp") raja_functions {
         return nothing();
     }
 
-    // Only a nest that gives one lambda an index from each segment is followed.
-    MODEL("kernel kernel_resource") static constexpr any &kernel(any &segments, any &operands) {
-        any &policy = pick(0, template_arguments()), &body = pick(-1, operands);
-        any &call = find_type("RAJA::statement::Lambda", 0, policy);
-        bool on_device = !find_type("RAJA::statement::CudaKernel*", 0, policy).is("void");
-        if (functor_position(operands) != count(operands) - 1 ||
-            count(template_arguments(call)) != 1 || length(word_of(segments)) <= 0 ||
-            !raja_segment::all_have_ranges(template_arguments(segments)) ||
-            !find_type("RAJA::statement::Lambda", 1, policy).is("void") ||
-            !find_type("RAJA::statement::@(If|Hyperplane|Hip*|Sycl*|Reduce)", 0, policy).is("void"))
-            return run_nest_somehow(on_device, operands);
-        if (!on_device) {
-            loops::run(word_of(segments), false, body, nothing());
-            return nothing();
-        }
-        launch_loop(word_of(segments), parallel_axes(policy, 0), false, body, nothing());
-        if (is_synchronous(policy))
-            wait();
-        return nothing();
-    }
-    static constexpr any &kernel_param(any &, any &, any &bodies) {
-        any &policy = pick(0, template_arguments());
-        return run_nest_somehow(!find_type("RAJA::statement::CudaKernel*", 0, policy).is("void"),
-                                bodies);
-    }
-
     // A policy for two sides leaves the choice to an operand before the parameters.
     static constexpr any &launch(any &operands) {
         any &policies = template_arguments(template_arguments()), &body = pick(-1, operands);
@@ -269,30 +243,6 @@ struct MODEL("RAJA camp") raja_functions {
         return operands.is("void RAJA::*Segment RAJA::TypedIndexSet")
                    ? operands
                    : segment_among(rest(1, operands));
-    }
-    // Each `For` names a segment and the policy for it.
-    static constexpr long parallel_axes(any &policy, long skipped) {
-        any &loop = template_arguments(find_type("RAJA::statement::For", skipped, policy));
-        if (!count(loop))
-            return 0;
-        long is_parallel = pick(1, loop).is("*::cuda_indexer");
-        return is_parallel << loop.as<long>() | parallel_axes(policy, skipped + 1);
-    }
-    static constexpr bool is_synchronous(any &policy) {
-        any &launch = template_arguments(find_type("*::cuda_explicit_launch", 0, policy));
-        return !count(launch) || !launch.as<long>();
-    }
-    // Each lambda runs with unknown indices, and on the device in one thread.
-    static constexpr any &run_nest_somehow(bool on_device, any &bodies) {
-        if (!count(bodies))
-            return nothing();
-        if (bodies.is_functor() && on_device)
-            launch_loop(0, 0, false, pick(0, bodies), nothing());
-        else if (bodies.is_functor())
-            while (unknown())
-                call_body(0, 0, false, pick(0, bodies), nothing());
-        wait();
-        return run_nest_somehow(on_device, rest(1, bodies));
     }
 };
 

@@ -11,6 +11,7 @@
 #endif
 
 namespace camp {
+template <class...> struct list {};
 template <class...> struct tuple { long words[4]; };
 template <class... Any> tuple<Any...> make_tuple(Any...);
 namespace resources {
@@ -85,9 +86,22 @@ template <class Policy, class T> struct ReduceSum {
     T get();
 };
 
+namespace internal {
+struct lambda_arg_seg_t {};
+struct lambda_arg_param_t {};
+template <class Kind, long which> struct LambdaArg {};
+} // namespace internal
+template <long... which>
+using Segs = camp::list<internal::LambdaArg<internal::lambda_arg_seg_t, which>...>;
+template <long... which>
+using Params = camp::list<internal::LambdaArg<internal::lambda_arg_param_t, which>...>;
+
 namespace statement {
+struct CudaSyncThreads {};
+template <int> struct Param {};
+template <class Condition, class... Inner> struct If {};
 template <int segment, class Policy, class... Inner> struct For {};
-template <int which> struct Lambda {};
+template <int which, class... Arguments> struct Lambda {};
 template <class... Inner> struct CudaKernelExt {};
 template <class... Inner> using CudaKernel = CudaKernelExt<Inner...>;
 } // namespace statement
@@ -113,6 +127,7 @@ struct LaunchContext {
 
 template <class Policy, class... Any> void forall(Any &&...);
 template <class Policy, class... Any> void kernel(Any &&...);
+template <class Policy, class... Any> void kernel_param(Any &&...);
 template <class Policy, class... Any> void launch(Any &&...);
 template <class Policy, class... Any> RAJA_HOST_DEVICE void loop(Any &&...);
 template <class Policy, class T> RAJA_HOST_DEVICE T atomicAdd(T *, T);
