@@ -21,7 +21,7 @@ static void on_access(Check *check, const Access *access) {
                                    describe_access(access->kind), describe_space(region->space));
     explain_access(check, finding, access);
     add_help(
-        check, finding,
+        check, finding, "%s",
         region_is_tensor(region) ? tensor_host_help
         : access->kind == ACCESS_READ
             ? "copy the data to the host first, or allocate it as managed memory"

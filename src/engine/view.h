@@ -73,7 +73,10 @@ void engine_rehearse(const Engine *engine, IrFunction *function, const Rule *obs
 
 // The current path
 
-bool state_is_live(const State *state);
+static inline bool state_is_live(const State *state) {
+    return !term_is(state->guard, 0);
+}
+
 Term state_known(const Engine *engine);                // the guard and the facts
 const TermList *forgotten_facts(const Engine *engine); // of any path so far
 Verdict state_decide(const Engine *engine, Term condition);

@@ -1,4 +1,5 @@
 // A ring whose phases expect the bytes that their copies bring.
+// run: no, a mistake in its waits would hang
 #include "../check.h"
 #include <cuda/ptx>
 

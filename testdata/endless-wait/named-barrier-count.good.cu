@@ -1,4 +1,5 @@
 // A named barrier counts the two warps that use it.
+// run: no, a mistake in its waits would hang
 #include "../check.h"
 
 __global__ void reverse(const int *in, int *out) {

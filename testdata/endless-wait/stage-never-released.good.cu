@@ -1,4 +1,5 @@
 // A pipeline that a block shares, with each stage released.
+// run: no, a mistake in its waits would hang
 #include "../check.h"
 #include <cooperative_groups.h>
 #include <cuda/pipeline>

@@ -1,4 +1,5 @@
 // A consumer reads a stage, and then hands it back.
+// run: no, a mistake in its waits would hang
 #include "../check.h"
 #include <cuda/ptx>
 

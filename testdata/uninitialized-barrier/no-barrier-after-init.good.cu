@@ -1,4 +1,5 @@
 // The block waits until its barrier is initialised.
+// run: no, a mistake in its waits would hang
 #include "../check.h"
 #include <cuda/barrier>
 

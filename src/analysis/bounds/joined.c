@@ -75,7 +75,7 @@ const Access *find_wrongly_joined(const Engine *engine, const Launch *launch, Lo
                           ? only_disjunction(access)
                           : NULL;
         Tests tests = either ? joined_limits(engine, launch, either) : (Tests){0};
-        if (tests_ends(engine, access, &tests)) {
+        if (tests.count && tests_ends(engine, access, &tests)) {
             *test = tests.items[0]->location;
             return access;
         }

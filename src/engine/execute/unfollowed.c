@@ -116,7 +116,7 @@ static bool is_plain_host_code(const Engine *engine, const Call *call) {
 // A rehearsal follows small helpers, such as a wrapper of an allocator, and not the whole program.
 static bool is_near_rehearsed_code(const Run *run) {
     const Frame *frame = run->frame;
-    while (frame->depth > 2)
+    while (frame->depth > 2 && frame->caller)
         frame = frame->caller;
     return frame->depth < 2 || frame->steps_left - run->steps_left < REHEARSED_CALL_STEPS;
 }

@@ -4,10 +4,6 @@
 // point. The facts say what assertions and early exits have established on the way.
 #include "engine/memory/contents.h"
 
-bool state_is_live(const State *state) {
-    return !term_is(state->guard, 0);
-}
-
 State state_fork(Engine *engine) {
     engine->world->epoch++;
     return engine->state;
