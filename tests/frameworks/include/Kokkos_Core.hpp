@@ -68,6 +68,7 @@ public:
     KOKKOS_FUNCTION View(const ScratchMemorySpace<Cuda> &, const LayoutLeft &);
     template <class First> KOKKOS_FUNCTION View(const First &, size_t, size_t = ~0UL);
     KOKKOS_FUNCTION ~View();
+    KOKKOS_FUNCTION View &operator=(const View &);
     template <class... Index>
     KOKKOS_FUNCTION typename Impl::Reference<double, Properties...>::type operator()(Index...) const;
     KOKKOS_FUNCTION size_t extent(int) const;

@@ -9,9 +9,12 @@ template <class Data> struct DualView {
     View<Data, HostSpace> h_view;
 
     DualView(const std::string &, size_t);
-    const View<Data> &view_device() const;
+    View<Data> view_device() const;
     const View<Data, HostSpace> &view_host() const;
     void modify_host();
+    void modify_device();
     void sync_device();
+    void sync_host();
+    template <class Space> void sync();
 };
 } // namespace Kokkos

@@ -77,6 +77,8 @@ struct MODEL("Kokkos::@(Sum|Prod|Min|Max|LAnd|LOr|BAnd|BOr|MinLoc|MaxLoc|MinMax|
 
     constexpr void constructor(any &self, any &given) {
         forget(self.address(), self.size());
+        if (given.is("Kokkos::View"))
+            escape(kokkos_owners::of(given));
         target = given.is("Kokkos::View") ? kokkos_view::pointer(given)
                  : is_reducer(given)      ? given.view<kokkos_reducer>().target
                                           : given.address();

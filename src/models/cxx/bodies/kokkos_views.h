@@ -1,5 +1,4 @@
-// Models of Kokkos's views, and of what makes, slices and copies them. Their owners are not
-// counted, so their memory is never released.
+// Models of Kokkos's views, and of what makes, slices and copies them.
 #pragma once
 #pragma clang system_header
 
@@ -23,6 +22,50 @@ constexpr space kokkos_space(any &properties) {
         return in_host;
     return in_unknown;
 }
+
+// The views that share an allocation. A view points to this with its third word, if it has one.
+// Unmanaged views and copies on the device are not counted, as in Kokkos.
+struct kokkos_owners {
+    long total;
+    void *data;
+
+    static constexpr bool has_room(any &view) { return view.size() >= 24; }
+    static constexpr kokkos_owners *&slot(any &view) {
+        return ((kokkos_owners **)view.address())[2];
+    }
+    static constexpr kokkos_owners *of(any &view) {
+        return has_room(view) && !is_on_device() ? slot(view) : nullptr;
+    }
+    static constexpr bool is_unmanaged(any &view) {
+        any &traits = template_arguments(find_type("Kokkos::MemoryTraits", 0, view));
+        return traits.is("integer") && traits.as<long>() & 1;
+    }
+    static constexpr void begin(any &view, void *data) {
+        if (!has_room(view) || is_on_device() || is_unmanaged(view))
+            return;
+        slot(view) = allocate<kokkos_owners>();
+        slot(view)->total = 1;
+        slot(view)->data = data;
+    }
+    // Once an owner is out of sight, the memory is never released.
+    static constexpr void add(any &view, kokkos_owners *owners) {
+        if (is_on_device() || is_unmanaged(view))
+            return;
+        if (!has_room(view) || !is_followed(owners))
+            return escape(owners);
+        slot(view) = owners;
+        owners->total++;
+    }
+    static constexpr void remove(kokkos_owners *owners) {
+        if (!is_followed(owners))
+            return;
+        owners->total--;
+        if (is_known(owners->total) && owners->total == 0) {
+            wait();
+            release_storage(owners->data);
+        }
+    }
+};
 
 struct MODEL("Kokkos::View") kokkos_view {
     void *data;
@@ -48,8 +91,14 @@ struct MODEL("Kokkos::View") kokkos_view {
         return make(self, space_of(self), !is_raw, others);
     }
     MODEL("operator=") static constexpr any &assign(any &self, any &source) {
-        return source.is("Kokkos::View") ? slice(self, source, nothing()) : decline();
+        if (!source.is("Kokkos::View"))
+            return decline();
+        kokkos_owners *old = kokkos_owners::of(self);
+        slice(self, source, nothing());
+        kokkos_owners::remove(old);
+        return self;
     }
+    static constexpr void destructor(any &self) { kokkos_owners::remove(kokkos_owners::of(self)); }
     MODEL("operator() operator[] access") static constexpr any &at(any &self, any &indices) {
         long shape = shape_of(self);
         any &type = scalar(self);
@@ -68,7 +117,7 @@ struct MODEL("Kokkos::View") kokkos_view {
         return data_of(self, shape_of(self));
     }
     constexpr bool is_allocated() { return data != nullptr; }
-    MODEL("destructor label use_count layout span_is_contiguous stride_?")
+    MODEL("label use_count layout span_is_contiguous stride_?")
     static constexpr any &change_nothing() { return nothing(); }
 
     // The first template argument is a type such as `double **[3]`.
@@ -134,6 +183,8 @@ struct MODEL("Kokkos::View") kokkos_view {
     static constexpr any &set(any &self, void *data, long shape) {
         self.view<kokkos_view>().data = data;
         self.view<kokkos_view>().shape = shape;
+        if (kokkos_owners::has_room(self))
+            kokkos_owners::slot(self) = nullptr;
         return self;
     }
     static constexpr any &make(any &self, space where, bool is_initialized, any &extents) {
@@ -141,14 +192,22 @@ struct MODEL("Kokkos::View") kokkos_view {
     }
     static constexpr any &allocate_for(any &self, space where, bool is_initialized, long shape) {
         long total = length(shape) < 0 ? -1 : elements_in(shape);
-        return set(self, storage(where, total, is_initialized, scalar(self), self), shape);
+        return own(self, storage(where, total, is_initialized, scalar(self), self), shape);
+    }
+    static constexpr any &own(any &self, void *data, long shape) {
+        kokkos_owners::begin(set(self, data, shape), data);
+        return self;
     }
 
     // Each of the slices is an index, a pair or `ALL`. With none, all of the source is taken.
     static constexpr any &slice(any &target, any &source, any &slices) {
         long shape = shape_of(source);
         char *data = (char *)data_of(source, shape);
-        return count(slices) ? narrow(target, data, shape, 0, 0, slices) : set(target, data, shape);
+        kokkos_owners *owners = kokkos_owners::of(source);
+        kokkos_owners::add(count(slices) ? narrow(target, data, shape, 0, 0, slices)
+                                         : set(target, data, shape),
+                           owners);
+        return target;
     }
     static constexpr any &narrow(any &target, char *data, long shape, long axis, long kept,
                                  any &slices) {
@@ -209,13 +268,23 @@ struct MODEL("Kokkos::View") kokkos_view {
     }
 };
 
-// Its last two members are its views for the device and for the host, and users name them. Which of
-// the two is newer is not followed.
+// Its last two members are its views for the device and for the host, and users name them. Its
+// first word points to which of the two is marked as modified, and its copies share that.
 struct MODEL("Kokkos::DualView") kokkos_dual_view {
-    static constexpr any &constructor(any &self, any &first, any &extents) {
+    enum side : long {
+        device,
+        host,
+        neither
+    };
+    side *modified;
+
+    constexpr any &constructor(any &self, any &first, any &extents) {
+        if (!part(self, device).is("Kokkos::View"))
+            return decline();
         if (first.is("Kokkos::DualView") && extents.is("void") && first.size() == self.size()) {
-            half(self, 0) = half(first, 0);
-            half(self, 1) = half(first, 1);
+            modified = first.view<kokkos_dual_view>().modified;
+            share(part(self, device), part(first, device));
+            share(part(self, host), part(first, host));
             return self;
         }
         space where = kokkos_view::space_of(self);
@@ -223,20 +292,30 @@ struct MODEL("Kokkos::DualView") kokkos_dual_view {
             (where != in_device && where != in_managed))
             return decline();
         long shape = kokkos_view::shape_given(self, extents), total = elements_in(shape);
-        half(self, 0).data = storage(where, total, true, kokkos_view::scalar(self), self);
-        half(self, 1).data = where == in_managed
-                                 ? half(self, 0).data
-                                 : storage(in_host, total, true, kokkos_view::scalar(self), self);
-        half(self, 0).shape = half(self, 1).shape = shape;
+        any &type = kokkos_view::scalar(self);
+        modified = allocate<side>();
+        *modified = neither;
+        kokkos_view::own(part(self, device), storage(where, total, true, type, self), shape);
+        if (where == in_managed) {
+            share(part(self, host), part(self, device));
+        } else {
+            kokkos_view::own(part(self, host), storage(in_host, total, true, type, self), shape);
+            copy_to(self, device); // both hold zeros, and this makes the one the other's mirror
+        }
         wait();
         return self;
+    }
+    static constexpr void destructor(any &self) {
+        kokkos_view::destructor(part(self, host));
+        kokkos_view::destructor(part(self, device));
     }
     MODEL("view view_host view_device") static constexpr any &give_view(any &self) {
         any &type = result().is("pointer") ? result().inner() : result();
         space where = kokkos_view::space_of(type);
         if (!type.is("Kokkos::View") || where == in_unknown)
             return decline();
-        return type.at(&half(self, where == in_host));
+        any &kept = type.at(&half(self, where == in_host));
+        return result().is("pointer") ? kept : kokkos_view::slice(result(), kept, nothing());
     }
     MODEL("extent extent_int") static constexpr long extent(any &self, long axis) {
         long kept = half(self, 0).shape;
@@ -244,16 +323,54 @@ struct MODEL("Kokkos::DualView") kokkos_dual_view {
             return 1;
         return count_of(length(kept) >= 0 ? kept : kokkos_view::shape_for(self, kept), axis);
     }
-    MODEL("sync sync_host sync_device") static constexpr void sync(any &self) {
-        wait();
-        escape(half(self, 0).data); // it may be fetched
-        escape(half(self, 1).data);
-        forget(half(self, 0).data, -1);
-        forget(half(self, 1).data, -1);
-    }
-    MODEL("destructor modify* need_sync* clear_sync_state")
-    static constexpr any &change_nothing() { return nothing(); }
+    constexpr void modify_host() { mark(host); }
+    constexpr void modify_device() { mark(device); }
+    constexpr void modify() { mark(side_named()); }
+    constexpr void clear_sync_state() { mark(neither); }
+    constexpr void sync_host(any &self) { update(self, host); }
+    constexpr void sync_device(any &self) { update(self, device); }
+    constexpr void sync(any &self) { update(self, side_named()); }
+    MODEL("need_sync*") static constexpr any &change_nothing() { return nothing(); }
 
+    static constexpr side side_named() {
+        space where = kokkos_space(template_arguments());
+        return where == in_host                                                ? host
+               : where == in_device || template_arguments().is("Kokkos::Cuda") ? device
+                                                                               : (side)unknown();
+    }
+    constexpr void mark(side which) {
+        if (is_followed(modified))
+            *modified = which;
+        else
+            expose(modified);
+    }
+    // It copies only from a side that is marked.
+    constexpr void update(any &self, side target) {
+        wait();
+        if (!is_followed(modified) || !is_known(*modified) || !is_known(target) ||
+            !is_followed(half(self, device).data) || length(half(self, device).shape) < 0) {
+            escape(half(self, device).data); // it may be fetched
+            escape(half(self, host).data);
+            forget(half(self, device).data, -1);
+            forget(half(self, host).data, -1);
+            mark((side)unknown());
+        } else if (*modified != neither && *modified != target) {
+            copy_to(self, target);
+            *modified = neither;
+        }
+    }
+    static constexpr void copy_to(any &self, side target) {
+        kokkos_view::copy(part(self, target), part(self, target == host ? device : host), true);
+    }
+    static constexpr void share(any &target, any &source) {
+        kokkos_view::set(target, source.view<kokkos_view>().data, source.view<kokkos_view>().shape);
+        kokkos_owners::add(target, kokkos_owners::of(source));
+    }
+
+    // Its last template argument is the type of the view for the device (lower/implied.c).
+    static constexpr any &part(any &self, side which) {
+        return pick(-1, template_arguments(self)).at(&half(self, which));
+    }
     // The flags before them take 16 or 24 bytes.
     static constexpr kokkos_view &half(any &self, long which) {
         long size = (self.size() - 16) / 16 * 8;
