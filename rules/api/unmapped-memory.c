@@ -6,7 +6,9 @@
 static void on_access(Check *check, const Access *access) {
     const Engine *engine = check->engine;
     const ClosedRange *closed = mappings_closed(engine);
-    if (!closed || access->target.region != closed->region || !access->is_only_target)
+    // Captured work runs later, when memory may have been mapped.
+    if (!closed || streams_capture(engine) || access->target.region != closed->region ||
+        !access->is_only_target)
         return;
     Finding *finding = report_from(
         check, CAUSE(LIFE, closed->region), access->site.location, "%s %s %s %s",

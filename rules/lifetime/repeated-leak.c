@@ -100,6 +100,8 @@ static void check_overwritten(Check *check, const Allocation *allocation, Term h
         const Watched *first = map_get_pointer(&((Leaks *)check->state)->by_region, region);
         if (!first || first->holder != allocation->holder.value.term || !region->is_escaped ||
             region->is_many || is_partly_seen(engine) || engine->loop_depth ||
+            region_precedes_unseen_code(engine, region) ||
+            !term_is(memory_released(engine, region, NULL), 0) ||
             !(state_decide(engine, first->guard) == ALWAYS ||
               is_impossible(engine, term_and(engine->terms, first->guard,
                                              term_not(engine->terms, engine->state.guard)))))

@@ -23,8 +23,8 @@ typedef struct {
 typedef struct {
     Map fills;         // by region
     bool has_computed; // a kernel or a library has written something
-    // An older region that is stored in a member or a global may have been written by unseen code,
-    // or through a pointer that was loaded from there after the engine had lost it.
+    // An older region that is stored in a member or a global may have been written
+    // through a pointer that was loaded from there after the engine had lost it.
     uint32_t first_in_sight;
 } History;
 
@@ -34,7 +34,8 @@ static bool is_followed(const Check *check, const Access *access) {
     // Captured work runs later, when its memory may have been written.
     return region && region->kind == REGION_ALLOCATION && !streams_capture(engine) &&
            (!region->is_escaped ||
-            (!region->is_exposed && region->id >= ((History *)check->state)->first_in_sight)) &&
+            (!region->is_exposed && !region_precedes_unseen_code(engine, region) &&
+             region->id >= ((History *)check->state)->first_in_sight)) &&
            !region->is_many && !region->is_preset &&
            (access_is_certain(access) || is_first_use(engine, access)) &&
            (region->space == SPACE_DEVICE || region->space == SPACE_MANAGED ||
@@ -183,8 +184,6 @@ static void lose_sight(Check *check, const Region *region) {
 
 static void on_return(Check *check, const Call *call) {
     const Engine *engine = check->engine;
-    if (call->is_unresolved)
-        lose_sight(check, NULL);
     if (!call->function->is_library || engine->launch ||
         api_has(engine, call->function, VERB_ALLOCATE) ||
         api_has(engine, call->function, VERB_COPY))

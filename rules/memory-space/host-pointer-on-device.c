@@ -96,6 +96,12 @@ static void check_this(Check *check, const Access *access) {
              "copy the members that it needs to local variables, or capture '*this'");
 }
 
+// A framework's model presumes that a captured `this` is on the host, without reading the program.
+static bool may_be_placed(const Engine *engine, const Region *region) {
+    return region->kind == REGION_UNKNOWN && region->presumption && region->element &&
+           region->element->kind == TYPE_RECORD && mention_is_placed(engine, region->element);
+}
+
 static void note_answer(Check *check, Term address) {
     const Engine *engine = check->engine;
     ((Support *)check->state)->answer = memory_peek(engine, address, engine->unit->int_type).term;
@@ -124,7 +130,7 @@ static void on_access(Check *check, const Access *access) {
     if (region->space == SPACE_STATIC && region->variable && !named_on_host(access->pointer) &&
         engine->unit->language->has_shadows)
         return;
-    if (may_be_registered(engine, region))
+    if (may_be_registered(engine, region) || may_be_placed(engine, region))
         return;
 
     const Launch *launch = access->launch;

@@ -28,6 +28,7 @@ typedef struct World {
     int64_t linked_steps; // spent in host code of other files
     bool is_abroad;       // such code is running, or what it has called or launched
     Map entered_files;
+    uint32_t first_in_sight; // the first region that was made after the last call of unseen code
     bool globals_exposed, internals_exposed; // unseen code may have changed globals of that kind
     Regions globals, exposed;
     Map global_regions, unknown_regions, functions, operations, stand_ins, track_slots, kernel_runs;

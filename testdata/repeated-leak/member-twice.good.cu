@@ -10,5 +10,11 @@ void reserve(Plan *plan) {
     CHECK(cudaMalloc(&plan->bins, 128));
 }
 
+void restart(Plan *plan) {
+    CHECK(cudaMalloc(&plan->bins, 64));
+    CHECK(cudaDeviceReset());
+    CHECK(cudaMalloc(&plan->bins, 128));
+}
+
 int main() {
 }

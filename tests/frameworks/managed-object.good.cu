@@ -11,3 +11,17 @@ struct Level {
         amrex::ParallelFor(box, [=] AMREX_GPU_DEVICE(int i, int j, int k) { u(i, j, k) += dt; });
     }
 };
+
+// Or if the program makes one there.
+struct Patch {
+    double dt;
+    void advance(const amrex::Box &box, const amrex::Array4<double> &u) {
+        amrex::ParallelFor(box, [=] AMREX_GPU_DEVICE(int i, int j, int k) { u(i, j, k) += dt; });
+    }
+};
+
+Patch *make_patch() {
+    Patch *patch;
+    cudaMallocManaged(&patch, sizeof(Patch));
+    return patch;
+}

@@ -6,6 +6,7 @@
 #include "analysis/members/sources.h"
 #include "analysis/members/writes.h"
 #include "base/text.h"
+#include "models/table/api.h"
 
 typedef struct {
     const Engine *engine;
@@ -52,6 +53,11 @@ static void add_use(HolderUse use, void *context) {
     const IrNode *value =
         use.user->kind == IR_STORE ? ir_without_conversions(use.user->operands.items[0]) : NULL;
     agreement->is_written |= value && value->kind != IR_CALL;
+    // So it may if a library is given its address for anything but to allocate, as in a copy to a
+    // symbol.
+    const IrFunction *callee = use.user->kind == IR_CALL ? ir_callee(use.user) : NULL;
+    agreement->is_written |=
+        callee && callee->is_library && !api_has(agreement->engine, callee, VERB_ALLOCATE);
     const Sources *sources = sources_at(agreement->engine, agreement->function, use);
     agreement->is_unknown |= !sources;
     // A call that is given the holder and leaves it alone may write through it.
