@@ -235,8 +235,8 @@ START_TEST(kernels_are_listed_where_their_functions_are) {
     }
     ck_assert_str_eq(builder_text(&text),
                      "run 2:36, n::unused 3:48 unused, named 4:34, plain 6:17, host::lambda 7:29, "
-                     "generic::lambda 8:32, S::used::lambda 10:31, S::idle::lambda 11:31 unused, "
-                     "hidden 14:17, ");
+                     "host::lambda 7:53, generic::lambda 8:32, S::used::lambda 10:31, "
+                     "S::idle::lambda 11:31 unused, hidden 14:17, ");
     ASSERT_CONTAINS(program.text, "kernel named<1>(");
     ASSERT_CONTAINS(program.text, "kernel hidden(");
     unload(&program);
