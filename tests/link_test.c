@@ -241,6 +241,36 @@ START_TEST(a_method_with_no_caller_knows_what_another_file_allocates) {
 }
 END_TEST
 
+START_TEST(what_only_shares_a_name_shares_no_facts) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "device.cu",
+                  "namespace { struct Own { float *data; } own; }\n"
+                  "namespace gpu { float *table; }\n"
+                  "void make() { " ON_DEVICE "own.data = gpu::table = cells; }\n");
+    scratch_write(&scratch, "host.cu",
+                  "namespace { struct Own { float *data; }; }\n"
+                  "namespace cpu { extern float *table; }\n"
+                  "float sum(void *own) { return *cpu::table + *((Own *)own)->data; }\n");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_file_alone_minds_the_setters_in_its_headers) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "grid.cu",
+                  "#include \"grid.h\"\nGrid::Grid() { " ON_DEVICE "data = cells; }\n"
+                  "float Grid::first() { return *data; }\n");
+    scratch_write(&scratch, "grid.h", "struct Grid { Grid(); float first(), *data; };\n");
+    ASSERT_CONTAINS(LINT(&scratch, "grid.cu").findings, "device-pointer-on-host");
+    scratch_write(
+        &scratch, "grid.h",
+        "struct Grid { Grid(); float first(), *data; void use(float *p) { data = p; } };");
+    ck_assert_str_eq(LINT(&scratch, "grid.cu").findings, "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(a_struct_is_the_same_in_c_and_in_cuda) {
     Scratch scratch = project_create();
     scratch_write(&scratch, "grid.h", "struct grid { float *data; };\n");
@@ -392,6 +422,8 @@ void add_tests(TCase *tests) {
                         COUNT_OF(replaced));
     tcase_add_test(tests, a_test_borrows_what_a_shared_header_declares);
     tcase_add_test(tests, a_method_with_no_caller_knows_what_another_file_allocates);
+    tcase_add_test(tests, what_only_shares_a_name_shares_no_facts);
+    tcase_add_test(tests, a_file_alone_minds_the_setters_in_its_headers);
     tcase_add_test(tests, a_struct_is_the_same_in_c_and_in_cuda);
     tcase_add_test(tests, a_functor_keeps_its_device_side_when_a_host_file_makes_it);
     tcase_add_test(tests, a_file_keeps_its_configuration_when_another_calls_it);

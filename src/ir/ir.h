@@ -459,6 +459,7 @@ bool ir_same_function(const IrFunction *left, const IrFunction *right); // in an
 // A record's constructors (a copy of plain bytes has none), call operators, virtual methods and
 // destructor, inherited call operators and virtual methods included. The destructor is there
 // whenever destroying the record does anything, written or not; it destroys members and bases too.
+// A file that is not linked also lists the inline methods that set a pointer member.
 const IrFunctions *ir_methods(IrUnit *unit, IrType *type);
 IrFunction *ir_method(IrUnit *unit, IrType *type, IrRole role); // the first in that role, or NULL
 

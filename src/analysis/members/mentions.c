@@ -1,8 +1,12 @@
 // Lists what each function mentions, by reading its body once.
 #include "analysis/members/mentions.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "models/table/api.h"
+
+#include <inttypes.h>
+#include <string.h>
 
 typedef struct {
     IrUnit *unit;
@@ -50,17 +54,21 @@ const IrNode *mention_holder(const IrNode *address) {
 
 // Two files may each have a struct of one name, or each declare the same one. Its layout tells.
 const char *mention_member(Arena *arena, const IrType *owner, const IrField *field) {
-    return arena_format(arena, "%s.%s@%d/%d", owner->spelling, field->name, (int)field->offset,
-                        (int)owner->size);
+    const char *file = field->location.file && strstr(owner->spelling, "(anonymous namespace)")
+                           ? path_name(field->location.file)
+                           : "";
+    return arena_format(arena, "%s.%s@%d/%d%s", owner->spelling, field->name, (int)field->offset,
+                        (int)owner->size, file);
 }
 
 const char *mention_subject(Arena *arena, const IrNode *holder) {
     if (holder->kind == IR_FIELD)
         return mention_member(arena, holder->operands.items[0]->type->element, holder->field);
     const IrVariable *variable = holder->variable;
-    return variable->is_internal
-               ? arena_format(arena, "%s@%u", variable->name, variable->location.offset)
-               : variable->name;
+    // Its name does not say which namespace or class it is in.
+    return variable->link_name
+               ? arena_format(arena, "%s#%" PRIx64, variable->name, variable->link_name)
+               : arena_format(arena, "%s@%u", variable->name, variable->location.offset);
 }
 
 // Visits the subscripts of an address, and what leads to the record that its holder is in.
@@ -94,18 +102,29 @@ static void add(Survey *survey, MentionKind kind, const char *subject) {
     PUSH(arena, &survey->found, (Mention){key, survey->function});
 }
 
-static void note_holder(HolderUse use, void *context) {
-    Survey *survey = context;
-    bool is_read = use.user->kind == IR_LOAD;
-    if (!is_read || use.user->type->kind == TYPE_POINTER)
-        add(survey, is_read ? MENTION_LOADS : MENTION_SETS,
-            mention_subject(survey->unit->arena, use.holder));
-}
-
 static void add_function(Survey *survey, IrFunction *function) {
     if (!function->is_library && !function->is_model &&
         map_add(survey->unit->arena, &survey->visited, &function, sizeof function))
         PUSH(survey->unit->arena, &survey->pending, function);
+}
+
+// Other files may call a header's methods that this one does not.
+static void add_setters(Survey *survey, IrType *owner) {
+    IrFunctions methods = *ir_methods(survey->unit, owner);
+    EACH(method, &methods)
+        if ((*method)->role == ROLE_FUNCTION && !(*method)->is_virtual)
+            add_function(survey, *method);
+}
+
+static void note_holder(HolderUse use, void *context) {
+    Survey *survey = context;
+    bool is_read = use.user->kind == IR_LOAD;
+    if (!is_read && use.holder->kind == IR_FIELD && use.holder->field->type->kind == TYPE_POINTER &&
+        !survey->unit->job->is_linked)
+        add_setters(survey, use.holder->operands.items[0]->type->element);
+    if (!is_read || use.user->type->kind == TYPE_POINTER)
+        add(survey, is_read ? MENTION_LOADS : MENTION_SETS,
+            mention_subject(survey->unit->arena, use.holder));
 }
 
 static bool is_users_record(const IrType *type) {

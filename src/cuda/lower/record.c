@@ -285,6 +285,26 @@ void record_describe(Lowering *lowering, IrType *type, CXType source) {
             PUSH(lowering->arena, &type->fields, member->field);
 }
 
+// Stops at an assignment to a pointer member, or where its address is taken.
+static enum CXChildVisitResult find_setting(CXCursor cursor, CXCursor parent, CXClientData unused) {
+    (void)unused;
+    bool may_set = clang_getCursorBinaryOperatorKind(parent) == CXBinaryOperator_Assign ||
+                   clang_getCursorUnaryOperatorKind(parent) == CXUnaryOperator_AddrOf;
+    return may_set && cursor.kind == CXCursor_MemberRefExpr &&
+                   cursor_bare_type(cursor).kind == CXType_Pointer
+               ? CXChildVisit_Break
+               : CXChildVisit_Recurse;
+}
+
+// A file that is checked alone does not see who calls such a method.
+static bool is_inline_setter(Lowering *lowering, CXCursor method) {
+    CXCursor definition = cursor_definition(method);
+    return !lowering->unit->job->is_linked && clang_Cursor_isFunctionInlined(definition) &&
+           !cursor_exists(clang_getSpecializedCursorTemplate(method)) &&
+           !function_is_library(lowering, method) &&
+           clang_visitChildren(definition, find_setting, NULL);
+}
+
 static bool is_listed(Lowering *lowering, CXCursor method, bool is_inherited) {
     if (clang_CXXMethod_isDeleted(method) || method.kind == CXCursor_Destructor)
         return false;
@@ -293,7 +313,8 @@ static bool is_listed(Lowering *lowering, CXCursor method, bool is_inherited) {
     const char *name = cursor_name(lowering->arena, method);
     return clang_CXXMethod_isVirtual(method) ||
            text_among(name, "operator() allocate deallocate") ||
-           text_starts_with(name, "operator new") || text_starts_with(name, "operator delete");
+           text_starts_with(name, "operator new") || text_starts_with(name, "operator delete") ||
+           is_inline_setter(lowering, method);
 }
 
 // The declarations in a class or in its template, member templates included.
