@@ -188,6 +188,7 @@ static const struct {
     {"__attribute__((weak)) " MAKE_ON_HOST, "", MAKE_ON_DEVICE},
     {"", "#define WEAK __attribute__((weak))\nWEAK " MAKE_ON_HOST, ""},
     {"", MAKE_ON_HOST, MAKE_ON_DEVICE},
+    {"", "#ifndef WITH_GPU\n" MAKE_ON_HOST "#endif\n", ""},
     {"",
      "float *make() {\n#ifdef WITH_GPU\n" ON_DEVICE "return cells;\n#else\nreturn new float;\n"
      "#endif\n}\n",
@@ -211,6 +212,18 @@ START_TEST(a_definition_that_the_build_may_replace_is_not_followed) {
     scratch_write(&scratch, "src/host.cpp", arena_format(arena, "%s" MAKE_ON_HOST, header));
     scratch_write(&scratch, "gpu/make.cu", "");
     ASSERT_CONTAINS(LINT(&scratch, ".").findings, BUG_RULE);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_caller_that_has_lost_its_cuda_calls_is_not_linked) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "fill.cu", FILL_ON_DEVICE);
+    scratch_write(&scratch, "main.cu",
+                  "void start(float *);\nint main() {\n#ifdef WITH_GPU\n" ON_DEVICE
+                  "\n#else\nfloat cells[1];\n#endif\nstart(cells); }\n");
+    ck_assert_ptr_null(strstr(LINT(&scratch, ".").findings, BUG_RULE));
+    ASSERT_CONTAINS(LINT(&scratch, ".", "--", "-UWITH_GPU").findings, BUG_RULE);
     scratch_destroy(&scratch);
 }
 END_TEST
@@ -420,6 +433,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_builds_targets_choose_between_equals, 0, 2);
     tcase_add_loop_test(tests, a_definition_that_the_build_may_replace_is_not_followed, 0,
                         COUNT_OF(replaced));
+    tcase_add_test(tests, a_caller_that_has_lost_its_cuda_calls_is_not_linked);
     tcase_add_test(tests, a_test_borrows_what_a_shared_header_declares);
     tcase_add_test(tests, a_method_with_no_caller_knows_what_another_file_allocates);
     tcase_add_test(tests, what_only_shares_a_name_shares_no_facts);

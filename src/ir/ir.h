@@ -177,7 +177,7 @@ struct IrFunction {
     // From __block_size__ and __cluster_dims__, by axis; 0 if there is none, or it is not known.
     int64_t block[3], cluster[3];
     bool has_block_size;
-    bool is_weak;            // a definition in another file replaces it
+    bool is_weak;            // the build may use another definition in its place
     IrFunctions overrides;   // the virtual methods that it overrides, at any depth
     IrFunction *device_twin; // the body that the device compiler sees, where that is another one
     IrVariables locals;      // every automatic variable, parameters too, by slot
@@ -400,7 +400,7 @@ struct IrUnit {
     // The lowering met a member of a user's template that only library code instantiates. Loading
     // again with the job's `library_bodies` will give its body.
     bool lacks_body;
-    bool lacks_cuda; // a macro that no flag decides removes all of the file's calls of CUDA
+    bool lacks_cuda; // for want of a flag, the file is in its form for a build without CUDA
     double precompile_seconds; // of the load's processor time, what went on filling the cache
     IrType *void_type, *bool_type, *char_type, *int_type, *unsigned_type, *long_type, *size_type;
 

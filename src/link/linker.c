@@ -134,6 +134,7 @@ static void *read_entity(Opened *opened, EntityKind kind, const ObjectRow *row, 
     } else if (kind == ENTITY_FUNCTION) {
         IrFunction *function = entity;
         function->source = handle_of(opened, row);
+        function->is_weak |= is_foreign && opened->part->object.head->lacks_cuda;
         function->foreign =
             is_foreign && row->is_defined && !function->is_model ? opened->part->job : NULL;
     } else if (kind == ENTITY_VARIABLE && is_foreign) {

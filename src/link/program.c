@@ -92,11 +92,13 @@ static bool share_target(const ProgramPart *one, const ProgramPart *other) {
 }
 
 // Whether a file is no part of another's program. Where the build's targets do not say, files that
-// lie with different `main`s are taken for different programs.
+// lie with different `main`s are taken for different programs. A file in its form for a build
+// without CUDA has no other in its program.
 static bool are_apart(const Program *program, const ProgramPart *one, const ProgramPart *other) {
     if (one == other)
         return false;
-    if (one->object.head->has_main && other->object.head->has_main)
+    if (one->object.head->lacks_cuda ||
+        (one->object.head->has_main && other->object.head->has_main))
         return true;
     if (one->targets.count && other->targets.count)
         return one->is_executable && other->is_executable && !share_target(one, other);

@@ -86,6 +86,7 @@ static void add_holder(Agreement *agreement, const IrNode *holder) {
     agreement->subject = subject;
     EACH(setter, &setters) {
         agreement->function = *setter;
+        agreement->is_unknown |= (*setter)->is_weak;
         if (!agreement->is_unknown)
             mention_walk(ir_body(engine->unit, *setter), add_use, agreement);
     }

@@ -108,6 +108,15 @@ static void follow_directive(Arena *arena, Conditionals *open, Lexer *lexer) {
     open->count -= open->count && token_is(name, "endif");
 }
 
+static const char *undecided_macro(IrUnit *unit, const SkippedRanges *skipped,
+                                   const Conditional *conditional) {
+    Lexer lexer = lexer_over(conditional->tests);
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
+        if (token.kind == TOKEN_WORD && !is_decided(unit, skipped, token_text(unit->arena, token)))
+            return token_text(unit->arena, token);
+    return NULL;
+}
+
 // The first undecided macro of the outermost conditional whose present branch is left out.
 static const char *missing_macro(IrUnit *unit, const SkippedRanges *skipped,
                                  const Conditionals *open) {
@@ -118,11 +127,7 @@ static const char *missing_macro(IrUnit *unit, const SkippedRanges *skipped,
         if (!removing && inactive_state(skipped, conditional->branch) != TEXT_ACTIVE)
             removing = conditional;
     }
-    Lexer lexer = lexer_over(removing ? removing->tests : "");
-    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
-        if (token.kind == TOKEN_WORD && !is_decided(unit, skipped, token_text(unit->arena, token)))
-            return token_text(unit->arena, token);
-    return NULL;
+    return removing ? undecided_macro(unit, skipped, removing) : NULL;
 }
 
 // A kernel's name is the first before a parenthesis that is not an attribute's.
@@ -149,6 +154,7 @@ typedef struct {
     Map kernel_macros; // those that define or launch a kernel
     Removal kernel, call, header;
     bool keeps_kernel, keeps_cuda, keeps_function;
+    bool keeps_sure_function; // one that no undecided macro could remove
 } Remains;
 
 static bool is_kernel_macro(const Remains *remains, Token token) {
@@ -197,7 +203,12 @@ static void note_token(Remains *remains, Token previous, Token token, Lexer rest
                      : next == '(' ? token
                                    : kernel_name(rest));
     }
-    remains->keeps_function |= is_active && token_is(token, ")") && next == '{';
+    if (is_active && token_is(token, ")") && next == '{' && !remains->keeps_sure_function) {
+        remains->keeps_function = true;
+        remains->keeps_sure_function =
+            !remains->open.count ||
+            !undecided_macro(remains->unit, &remains->skipped, remains->open.items);
+    }
     if (token.kind != TOKEN_WORD)
         return;
     const char *word = token_text(remains->unit->arena, token);
@@ -253,7 +264,10 @@ void inactive_note_kernels(Lowering *lowering) {
     read_remains(&remains);
     if (remains.keeps_kernel)
         return;
-    unit->lacks_cuda = remains.call.macro && !remains.keeps_cuda;
+    // Stubs for a build without CUDA lie wholly inside a test such as `#ifndef USE_CUDA`.
+    bool has_only_stubs = remains.keeps_function && !remains.keeps_sure_function &&
+                          !name_matches(path, "*.h *.hh *.hpp *.hxx *.cuh");
+    unit->lacks_cuda = (remains.call.macro || has_only_stubs) && !remains.keeps_cuda;
     // CUDA is the purpose of a .cu file. Any other file that still has code may do without it.
     bool is_cuda_file = name_matches(path, "*.cu");
     if (remains.kernel.macro && (unit->job->language == LANGUAGE_CUDA || !remains.keeps_function))
