@@ -72,7 +72,8 @@ static size_t barriers_behind(const Engine *engine, const KernelRun *run, Term p
 }
 
 // The hardware counts whole warps, wherever they wait. A branch that holds nothing but as many
-// barriers as the other is there to keep that count right.
+// barriers as the other is there to keep that count right. CUDA does not promise
+// that, but it often works, so it is no error.
 static bool is_balanced(const Engine *engine, const Launch *launch, Term part) {
     Terms *terms = engine->terms;
     Term others = term_not(terms, part);
@@ -115,7 +116,7 @@ static void check_barrier(Check *check, const Launch *launch, const Barrier *bar
     if (next)
         add_note(check, finding, next->site.location, "%s goes on to this barrier instead",
                  describe_thread(engine, &passes, false));
-    if (!next || !is_sure)
+    if (!next || !is_sure || is_balanced(engine, launch, part))
         finding->severity = SEVERITY_WARNING;
     note_callers(check, finding, barrier->site);
     add_help(check, finding, "%s",
@@ -137,7 +138,7 @@ static void on_kernel(Check *check, const Launch *launch) {
         if (part == engine->one || list_contains(&seen, part))
             continue;
         PUSH(engine->arena, &seen, part);
-        if (!has_reported(check, barrier->site.location) && !is_balanced(engine, launch, part))
+        if (!has_reported(check, barrier->site.location))
             check_barrier(check, launch, barrier, part);
     }
 }

@@ -1,11 +1,11 @@
-// Half of each warp waits at another barrier than the other half.
+// Idle warps keep step through a barrier of their own.
 // run: no, it could hang
 // heuristic: balancing-barrier
 #include "../check.h"
 
 __global__ void reverse(const int *in, int *out) {
     __shared__ int tile[128];
-    if (threadIdx.x % 32 < 16) {
+    if (threadIdx.x < 64) {
         tile[threadIdx.x] = in[threadIdx.x];
         __syncthreads(); // expect: divergent-barrier
         out[threadIdx.x] = tile[threadIdx.x ^ 32];

@@ -1,17 +1,14 @@
-// Idle warps keep step through a barrier of their own.
-// run: no, compute-sanitizer takes two places for a divergence
-// heuristic: balancing-barrier
+// Idle threads wait at the same barrier as the others.
 #include "../check.h"
 
 __global__ void reverse(const int *in, int *out) {
     __shared__ int tile[128];
-    if (threadIdx.x < 64) {
+    bool is_busy = threadIdx.x < 64;
+    if (is_busy)
         tile[threadIdx.x] = in[threadIdx.x];
-        __syncthreads();
+    __syncthreads();
+    if (is_busy)
         out[threadIdx.x] = tile[threadIdx.x ^ 32];
-    } else {
-        __syncthreads();
-    }
 }
 
 int main() {
