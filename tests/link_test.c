@@ -1,4 +1,5 @@
 // A run of several files must see what it would see if they were one, and no more.
+#include "base/limits.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "tests/support/project.h"
@@ -92,15 +93,91 @@ START_TEST(definitions_of_every_kind_are_followed) {
 }
 END_TEST
 
-START_TEST(a_global_that_another_file_sets_before_main_is_unknown) {
+// In each, a file that the run does not read may set `width` before `main`.
+static const struct {
+    const char *other, *before, *after;
+} shared_globals[] = {
+    {"int width;", "extern int width;", ""},
+    {"", "extern int width;\nint width;", ""},
+    {"void finish() {}", "int width;\nvoid finish();", "finish();"},
+    {"", "int width;\nvoid finish();", "finish();"},
+};
+
+static const char *launch_with_width(Scratch *scratch, const char *before, const char *after) {
+    scratch_write(scratch, "main.cu",
+                  arena_format(scratch->arena,
+                               "%s\n__global__ void idle() {}\n"
+                               "int main() { idle<<<1, width>>>(); " CHECKED " %s }\n",
+                               before, after));
+    return LINT(scratch, ".").findings;
+}
+
+START_TEST(a_global_that_another_file_may_set_before_main_is_unknown) {
     Scratch scratch = project_create();
-    scratch_write(&scratch, "width.cu", "int width = 2048;\nint narrow() { return width = 32; }\n");
-    scratch_write(&scratch, "main.cu",
-                  "extern int width;\n__global__ void idle() {}\n"
-                  "int main() { idle<<<1, width>>>(); " CHECKED " }\n");
-    ASSERT_CONTAINS(LINT(&scratch, ".").findings, "invalid-launch-shape");
-    scratch_write(&scratch, "early.cu", "int narrow();\nstatic int done = narrow();\n");
-    ck_assert_str_eq(LINT(&scratch, ".").findings, "");
+    const char *after = shared_globals[_i].after;
+    scratch_write(&scratch, "other.cu", shared_globals[_i].other);
+    ck_assert_str_eq(launch_with_width(&scratch, shared_globals[_i].before, after), "");
+    ASSERT_CONTAINS(launch_with_width(&scratch, "static int width;\nvoid finish();", after),
+                    "invalid-launch-shape");
+    ASSERT_CONTAINS(launch_with_width(&scratch, "int width;", ""), "invalid-launch-shape");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_record_from_a_factory_may_have_another_for_the_device) {
+    Scratch scratch = project_create();
+    const char *uses = "__global__ void fill(float *cells) { cells[0] = 1; }\n"
+                       "void start(Matrix &m) { fill<<<1, 1>>>(m.cells); " CHECKED " }\n";
+    const char *makers[] = {
+        "struct Matrix { float *cells; Matrix(); };\n"
+        "Matrix::Matrix() { cells = (float *)malloc(4); }\n",
+        "struct Matrix { float *cells; };\n"
+        "Matrix on_host() { Matrix m; m.cells = (float *)malloc(4); return m; }\n"};
+    scratch_write(&scratch, "matrix.cu", arena_format(scratch.arena, "%s%s", makers[_i], uses));
+    ck_assert_str_eq(LINT(&scratch, ".").findings,
+                     _i ? "" : "matrix.cu:4:40 warning " BUG_RULE "\n");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_grid_that_another_file_folds_into_rows_is_still_rounded_up) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "grid.cu",
+                  "dim3 grid_for(size_t n) {\n"
+                  "size_t x = (n - 1) / 256 + 1, y = 1;\n"
+                  "if (x > 65535) { x = ceil(sqrt((double)x)); y = (n - 1) / (x * 256) + 1; }\n"
+                  "return dim3(x, y); }\n");
+    scratch_write(
+        &scratch, "fill.cu",
+        arena_format(scratch.arena,
+                     "dim3 grid_for(size_t n);\n"
+                     "__global__ void fill(int *out, int n) {\n"
+                     "int i = (blockIdx.y * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x;\n"
+                     "%s\nout[i] = 1; }\n"
+                     "void start(int *out, int n) { fill<<<grid_for(n), 256>>>(out, n); " CHECKED
+                     " }\n",
+                     _i ? "if (i < n)" : ""));
+    ck_assert_str_eq(LINT(&scratch, ".").findings,
+                     _i ? "" : "fill.cu:5:1 warning unguarded-surplus-threads\n");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+// The deepest call that is followed makes one more, into its own file or into another.
+START_TEST(a_call_into_another_file_leaves_no_function_unfinished) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "other.cu", "void far() {}\n");
+    const char *text = arena_format(scratch.arena,
+                                    "void far();\nstatic void near() {}\n"
+                                    "static void step1() { %s(); }\n",
+                                    _i ? "far" : "near");
+    for (int depth = 2; depth < MAX_CALL_DEPTH; depth++)
+        text = arena_format(scratch.arena, "%sstatic void step%d() { step%d(); }\n", text, depth,
+                            depth - 1);
+    scratch_write(
+        &scratch, "main.cu",
+        arena_format(scratch.arena, "%sint main() { step%d(); }\n", text, MAX_CALL_DEPTH - 1));
+    ck_assert_int_eq(strstr(LINT(&scratch, ".").findings, "unfinished-analysis") != NULL, !_i);
     scratch_destroy(&scratch);
 }
 END_TEST
@@ -426,7 +503,11 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_host_file_without_cuda_leads_to_a_kernel);
     tcase_add_loop_test(tests, definitions_of_every_kind_are_followed, 0, COUNT_OF(pairs));
-    tcase_add_test(tests, a_global_that_another_file_sets_before_main_is_unknown);
+    tcase_add_loop_test(tests, a_global_that_another_file_may_set_before_main_is_unknown, 0,
+                        COUNT_OF(shared_globals));
+    tcase_add_loop_test(tests, a_record_from_a_factory_may_have_another_for_the_device, 0, 2);
+    tcase_add_loop_test(tests, a_grid_that_another_file_folds_into_rows_is_still_rounded_up, 0, 2);
+    tcase_add_loop_test(tests, a_call_into_another_file_leaves_no_function_unfinished, 0, 2);
     tcase_add_test(tests, a_caller_in_another_file_settles_an_unchecked_launch);
     tcase_add_test(tests, a_broken_file_costs_only_its_own_definitions);
     tcase_add_test(tests, programs_in_one_tree_are_kept_apart);

@@ -95,6 +95,10 @@ const char *describe_sizes(const Engine *engine, const Launch *launch, const Val
                            Value bytes) {
     const char *const *extents = engine->unit->language->builtins + BUILTIN_BLOCK_SIZE;
     SizeNames names = {engine, sizes, .steps_left = MAX_ORIGIN_STEPS};
+    // A real number that was made an integer has no name in the source.
+    EACH(size, sizes)
+        if (size->atom->kind == TERM_APPLY && text_equal(size->atom->symbol->name, "int"))
+            PUSH(engine->arena, &names.named, size->atom);
     name_arguments(&names, launch, &bytes);
     name_operands(&names, bytes);
     for (int axis = 0; launch && axis < 3; axis++)

@@ -122,6 +122,7 @@ typedef struct {
     bool is_const;       // never changes after `initializer`
     bool is_extern;      // defined in another file; in shared memory, sized by the launch
     bool is_internal;    // other files cannot name it
+    bool is_announced;   // it is declared apart from its definition, as for other files
     bool is_foreign;     // it was read from another file of the program
     bool is_volatile;    // it, its elements or what it points to
     bool is_reference;   // a pointer that the source wrote as a reference

@@ -235,6 +235,22 @@ static bool wraps_around_grid(const RoundedAxis *rounded, Term term) {
     return false;
 }
 
+// The offset in the first block. A grid that is folded into rows only for a large count has one row
+// for the sample's.
+static Term offset_in_first_block(const RoundedAxis *rounded, Term offset) {
+    const Engine *engine = rounded->engine;
+    const Launch *launch = rounded->launch;
+    for (int axis = 0; axis < 3; axis++) {
+        Term extent = without_wraps(engine->terms, launch->grid[axis].term);
+        if (axis == rounded->axis ||
+            (extent->kind == TERM_CHOICE && term_contains_any(extent, &rounded->sizes) &&
+             term_is(sample_term(rounded->sample, extent), 1)))
+            offset =
+                term_substitute(engine->terms, offset, launch->block_index[axis], engine->zero);
+    }
+    return offset;
+}
+
 static bool follows_the_grid(const RoundedAxis *rounded, const Access *access) {
     Term offset = access->target.offset;
     if (access->target.kind != TARGET_REGION || !(offset->depends & DEPENDS_THREAD) ||
@@ -247,11 +263,8 @@ static bool follows_the_grid(const RoundedAxis *rounded, const Access *access) {
         if ((*unknown)->depends & DEPENDS_FREE)
             return false;
     // Rows as long as the grid have a place for every thread.
-    Terms *terms = rounded->engine->terms;
-    Term block = rounded->launch->block_index[rounded->axis];
     return !rounded->quotient || is_size_in_sight(rounded, access->target.region) ||
-           !term_contains(term_substitute(terms, offset, block, rounded->engine->zero),
-                          rounded->quotient);
+           !term_contains(offset_in_first_block(rounded, offset), rounded->quotient);
 }
 
 // The index that an offset splits into coordinates, as `i` in `i / width * pitch + i % width`; or

@@ -44,6 +44,15 @@ static bool stores_constant(HolderUse use) {
             ir_without_conversions(use.user->operands.items[0])->kind == IR_INTEGER);
 }
 
+// A record that a function fills and returns, such as a matrix in host memory, often has a second
+// such function for the device, which may be out of view.
+static bool is_factory(const IrFunction *function, const IrNode *holder) {
+    const IrType *made = function->return_type;
+    made = made->kind == TYPE_POINTER ? made->element : made;
+    return holder->kind == IR_FIELD && !function->self &&
+           ir_same_type(made, holder->operands.items[0]->type->element);
+}
+
 static void add_use(HolderUse use, void *context) {
     Agreement *agreement = context;
     if (agreement->is_unknown || !is_use_of(agreement->engine, use, agreement->subject) ||
@@ -63,8 +72,11 @@ static void add_use(HolderUse use, void *context) {
     // A call that is given the holder and leaves it alone may write through it.
     agreement->is_written |= sources && !sources->count;
     if (sources)
-        EACH(source, sources)
+        EACH(source, sources) {
+            agreement->is_unknown |=
+                space_is_pageable(source->space) && is_factory(agreement->function, use.holder);
             add_source(agreement, source);
+        }
 }
 
 static void find_address(const IrNode *node, void *is_found) {

@@ -1,6 +1,7 @@
 // Variables with static storage. Each gets its region when the run first meets it. It holds what
 // its initializer gives only if nothing can have changed it by then: neither code that runs before
-// `main`, nor the functions of this file that other files can call.
+// `main`, nor the functions of this file that other files can call. No run can tell that it has
+// read every file of a program, so a variable that another file may set before `main` is unknown.
 #include "engine/execute/executor.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     const IrNode *loaded; // the address under the last load
     VECTOR(const IrNode *) pending;
     bool crosses_files, is_done;
+    bool leaves_file; // the code names a function of the user's that its file does not define
 } ChangedGlobals;
 
 static void find_change(const IrNode *node, void *context) {
@@ -22,6 +24,9 @@ static void find_change(const IrNode *node, void *context) {
         map_put_pointer(arena, &search->changed, node->variable, node);
     } else if (node->kind == IR_FUNCTION && !map_get_pointer(&search->visited, node->function)) {
         map_put_pointer(arena, &search->visited, node->function, node);
+        IrFunction *function = node->function;
+        search->leaves_file |= function->foreign || (!function->is_library && !function->is_model &&
+                                                     !ir_body(search->unit, function));
         PUSH(arena, &search->pending,
              ir_body(search->unit, search->crosses_files
                                        ? ir_definition(search->unit, node->function)
@@ -60,6 +65,21 @@ static bool is_changed_by_exports(Engine *engine, const IrVariable *variable) {
     return changes(search, variable);
 }
 
+static bool may_be_set_out_of_view(Engine *engine, const IrVariable *variable) {
+    static const char key;
+    if (variable->is_internal || variable->space != SPACE_STATIC)
+        return false;
+    if (variable->is_foreign || variable->is_announced)
+        return true;
+    ChangedGlobals *search = unit_attachment(engine, &key, sizeof(ChangedGlobals));
+    IrUnit *unit = search->unit = engine->unit;
+    if (!search->is_done)
+        EACH(function, &unit->functions)
+            PUSH(unit->arena, &search->pending, ir_body(unit, *function));
+    changes(search, variable);
+    return search->leaves_file;
+}
+
 // Runs a global's initializer apart from the current path, and makes what it leaves behind the
 // contents that its regions have always had.
 static void initialize(Engine *outer, const Region *region) {
@@ -85,7 +105,7 @@ static bool has_initial_value(Engine *engine, const IrVariable *variable) {
     if (variable->is_const)
         return variable->initializer;
     if (!engine->entry || !engine->entry->is_main || engine->world->internals_exposed ||
-        is_changed_at_startup(engine, variable))
+        is_changed_at_startup(engine, variable) || may_be_set_out_of_view(engine, variable))
         return false;
     return !engine->world->globals_exposed || (variable->is_internal && !variable->is_foreign &&
                                                !is_changed_by_exports(engine, variable));

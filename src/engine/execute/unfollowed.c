@@ -204,7 +204,10 @@ bool can_enter(Engine *engine, Call *call) {
     if (is_affordable(engine, function) && is_shallow &&
         (active < MAX_RECURSION || unrolls_recursion(engine, call, function, active)))
         return true;
-    record_skipped_call(engine, call, active >= MAX_RECURSION);
+    if (function->foreign && !engine->launch && !engine->world->is_abroad)
+        record_missing_body(engine, call);
+    else
+        record_skipped_call(engine, call, active >= MAX_RECURSION);
     return false;
 }
 
