@@ -34,6 +34,8 @@ static const struct {
      "a = 2; printf(\"%s %s\", __FILE__, arguments[0]);", NULL},
     {"wrong-sizeof", AT_START EDIT(PLACE("app.cu", 3, 5, 6), "4"),
      "a = 0;\ncudaMalloc(&arguments, a);", "app.cu:4: cudaMalloc returned"},
+    {"stale-last-error", PLACE("app.cu", 4, 1, 2) ", \"notes\": [{" AT_START "}]",
+     "cudaMalloc(&arguments, 0); cudaGetLastError();", NULL},
     {"call-in-assert", AT_START, "assert(++a); return !a;", "with 1 with -DNDEBUG"},
     {"call-in-assert", AT_START, "a++; assert(a); return !a;", NULL},
     {"host-access-before-sync", AT_START, "cudaMemcpyAsync(&a, &b, 4, 2, 0); return a != b;",
@@ -107,8 +109,19 @@ START_TEST(a_report_of_several_programs_builds_the_right_one) {
     mock_toolkit_finish(&scratch);
 }
 
+START_TEST(a_findings_units_are_built_too) {
+    Scratch scratch = mock_toolkit_start();
+    scratch_write(&scratch, "main.c", "void set(int *cell);\nint main() { set(0); }\n");
+    scratch_write(&scratch, "set.cu", "void set(int *cell) { *cell = 1; }\n");
+    write_report(&scratch, "{\"path\": \"set.cu\"}", "device-pointer-on-host",
+                 PLACE("set.cu", 1, 23, 28) ", \"units\": [\"main.c\", \"set.cu\"]");
+    ASSERT_RUN(CONFIRM(&scratch, "app.json"), 0, output, "host-fault at set.cu:1");
+    mock_toolkit_finish(&scratch);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_variation_shows_a_wrong_result, 0, COUNT_OF(programs));
     tcase_add_loop_test(tests, an_edit_reaches_a_header_and_leaves_it_alone, 0, 2);
     tcase_add_test(tests, a_report_of_several_programs_builds_the_right_one);
+    tcase_add_test(tests, a_findings_units_are_built_too);
 }

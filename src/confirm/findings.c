@@ -1,6 +1,7 @@
 // Turns each finding into a prediction, and gives it to the program that it belongs to.
 #include "confirm/findings.h"
 
+#include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "confirm/programs.h"
@@ -18,6 +19,7 @@ typedef struct {
     Arena *arena;
     const char *here; // the working folder
     Tree tree;
+    Map listed;    // the paths of the report
     Trial *trials; // one for each of the tree's programs
 } Reading;
 
@@ -77,7 +79,8 @@ static const char *add_finding(Reading *reading, const cJSON *finding) {
 static void add_file(Reading *reading, const cJSON *file) {
     const char *path = json_copy(reading->arena, file, "path");
     add_texts(reading->arena, json_member(file, "guessed_includes"), &reading->tree.includes);
-    if (path && !json_member(file, "through") &&
+    if (path && map_add_string(reading->arena, &reading->listed, path) &&
+        !json_member(file, "through") &&
         !text_among(path_extension(path), ".cuh .h .hpp .hh .hxx .inl"))
         tree_add(reading->arena, &reading->tree, path);
 }
@@ -95,6 +98,13 @@ static const char *read_document(Arena *arena, const ConfirmOptions *options, co
     Tree *tree = &reading.tree;
     JSON_EACH(file, json_member(document, "files"))
         add_file(&reading, file);
+    // Host files with no CUDA in them are named only here.
+    Strings units = {0};
+    JSON_EACH(finding, findings)
+        add_texts(arena, json_member(finding, "units"), &units);
+    EACH(unit, &units)
+        if (map_add_string(arena, &reading.listed, *unit))
+            tree_add(arena, tree, *unit);
     size_t sources = tree->mains.count + tree->others.count;
     if (!sources)
         return "the JSON names no source file, so there is no program to run";

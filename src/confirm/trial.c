@@ -1,6 +1,7 @@
 // Adds to a trial, whichever input it comes from.
 #include "confirm/trial.h"
 
+#include "base/text.h"
 #include "rules/catalog.h"
 
 const char *trial_predict(Arena *arena, Trial *trial, Prediction prediction) {
@@ -10,6 +11,9 @@ const char *trial_predict(Arena *arena, Trial *trial, Prediction prediction) {
         return arena_format(arena, "%s:%d: there is no rule '%s' in version " VERSION, place->file,
                             place->line, prediction.rule);
     prediction.symptoms = rule->symptoms;
+    // Its notes show a call that is meant to fail, and that fails in the fixed program too.
+    if (text_equal(rule->name, "stale-last-error"))
+        prediction.places.count = 1;
     PUSH(arena, &trial->predictions, prediction);
     trial->symptoms = arena_format(arena, "%s %s", trial->symptoms, rule->symptoms);
     return NULL;

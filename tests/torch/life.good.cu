@@ -21,3 +21,14 @@ void add_to(at::Tensor sum, const at::Tensor &values) {
     int count = values.numel();
     LAUNCH(add_up, count, sum.data_ptr<float>(), values.contiguous().data_ptr<float>(), count);
 }
+
+// A resized tensor is contiguous, so `contiguous` makes no temporary of it.
+static float *grown(at::Tensor &buffer, int count) {
+    buffer.resize_({count});
+    return buffer.contiguous().data_ptr<float>();
+}
+
+void add_scratch(at::Tensor sum, at::Tensor scratch, int count) {
+    float *cells = grown(scratch, count);
+    LAUNCH(add_up, count, sum.data_ptr<float>(), cells, count);
+}

@@ -38,12 +38,14 @@ typedef struct {
 } Recipe;
 
 // Clang would define the flags' macros again after the layer, where a header may have changed them.
+// Its driver adds a list of architectures of its own, though, which ours must still replace.
 Strings layer_arguments(const Parser *parser, Pass pass, const Layer *layer) {
     Strings shared = arguments_shared(parser, pass), arguments = {0};
     if (!layer)
         return shared;
     EACH(argument, &shared)
-        if (!text_starts_with(*argument, "-D") && !text_starts_with(*argument, "-U"))
+        if ((!text_starts_with(*argument, "-D") && !text_starts_with(*argument, "-U")) ||
+            text_starts_with(*argument, "-D__CUDA_ARCH_LIST__"))
             PUSH(parser->arena, &arguments, *argument);
     // Clang's own check would refuse a job's extra macros and folders. The record stands in for it.
     APPEND(parser->arena, &arguments, "-Xclang", "-fno-validate-pch", "-include-pch", layer->path);

@@ -159,6 +159,7 @@ static void wrap_memory(const Use *use) {
 static void resize(const Use *use) {
     Tensor tensor = tensor_unknown(use, source(use)->options, NULL);
     tensor.shape = tensor.storage->shape = shape_from(use, operand(use, 1));
+    tensor.arrangement = arrangement_create(use, true); // any change of its sizes makes it so
     tensor_replace(use, operand(use, 0), &tensor);
     give_first(use);
 }
