@@ -448,6 +448,24 @@ START_TEST(shards_of_the_whole_program_add_up) {
 }
 END_TEST
 
+// The functor's body needs a second parse, after which its caller is checked again.
+START_TEST(a_file_that_is_checked_twice_is_still_cached) {
+    Scratch scratch = project_create();
+    scratch_write(
+        &scratch, "src/work.cu",
+        "#include <thrust/transform.h>\n#include <thrust/execution_policy.h>\n"
+        "template <class T> struct Twice { __device__ T operator()(T x) { return 2 * x; } };\n"
+        "void work(int *p) { thrust::transform(thrust::device, p, p + 8, p, Twice<int>()); }\n");
+    scratch_write(
+        &scratch, "src/main.cu",
+        "void work(int *p);\nint main() { int *p; cudaMallocManaged(&p, 32); work(p); }\n");
+    const char *command = "cudalint --stats --cache-dir cache";
+    ASSERT_CONTAINS(project_shell(&scratch, command).errors.data, "2 checked, 0 from the cache");
+    ASSERT_CONTAINS(project_shell(&scratch, command).errors.data, "0 checked, 2 from the cache");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(an_edit_repeats_only_the_checks_that_used_the_file) {
     Scratch scratch = project_with_two_bugs();
     const char *command = "cudalint --stats --cache-dir cache";
@@ -524,6 +542,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_file_keeps_its_configuration_when_another_calls_it);
     tcase_add_test(tests, the_whole_program_is_context_for_a_named_file);
     tcase_add_test(tests, shards_of_the_whole_program_add_up);
+    tcase_add_test(tests, a_file_that_is_checked_twice_is_still_cached);
     tcase_add_test(tests, an_edit_repeats_only_the_checks_that_used_the_file);
     tcase_add_loop_test(tests, the_report_is_the_same_with_any_cache_under_random_edits, 0, 2);
 }

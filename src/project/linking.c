@@ -91,7 +91,7 @@ static Map parts_leading_to(Plan *plan, const Program *program, const LinkedFile
 }
 
 // Checks the files whose results do not stand.
-static void check_files(Plan *plan, LinkedFiles *files) {
+static void check_files(Plan *plan, LinkedFiles *files, size_t round) {
     ProgramParts parts = {0};
     EACH(file, files)
         PUSH(plan->arena, &parts, &file->part);
@@ -106,7 +106,7 @@ static void check_files(Plan *plan, LinkedFiles *files) {
         if (!file->is_checked)
             PUSH(plan->arena, &due, file->target);
     }
-    tasks_check_parts(plan, program, &due);
+    tasks_check_parts(plan, program, &due, round);
     EACH(file, files) {
         if (file->is_checked)
             continue;
@@ -160,8 +160,9 @@ void linking_run(Plan *plan) {
     SORT(&files, compare_linked);
     EACH(file, &files)
         describe_part(file);
+    size_t round = 0;
     do
-        check_files(plan, &files);
+        check_files(plan, &files, round++);
     while (supply_bodies(plan, &files));
     EACH(file, &files)
         conclude(file);

@@ -50,7 +50,10 @@ static Result perform_part(void *context, Arena *arena, const Target *target) {
     return result;
 }
 
-void tasks_check_parts(Plan *plan, const Program *program, const Targets *targets) {
+void tasks_check_parts(Plan *plan, const Program *program, const Targets *targets, size_t round) {
     Work work = {plan, program, .cache = result_cache_open(plan->arena, plan->settings)};
+    // Each round sees other objects, so its results must not replace those of the one before.
+    if (work.cache.run)
+        work.cache.run = digest_bytes(work.cache.run, &round, sizeof round);
     pool_run(plan, targets, &(Task){"checking", &work, recall_part, perform_part});
 }

@@ -7,4 +7,4 @@
 void tasks_read(Plan *plan, const Targets *targets);
 
 // Checks each target's part of a program. The results hold only what check_part gives.
-void tasks_check_parts(Plan *plan, const Program *program, const Targets *targets);
+void tasks_check_parts(Plan *plan, const Program *program, const Targets *targets, size_t round);
