@@ -55,7 +55,11 @@ static IrVariable *make_variable(Lowering *lowering, CXCursor declaration) {
     variable_describe(variable, clang_getCursorType(definition));
     if (variable->location.file && variable->space != SPACE_SHARED)
         variable->link_name = link_name_of_symbol(lowering, definition);
-    variable->is_announced = !clang_equalCursors(clang_getCanonicalCursor(definition), definition);
+    // A static member is always declared apart, so it counts only if its class is in a header.
+    CXCursor first = clang_getCanonicalCursor(definition);
+    variable->is_announced = !clang_equalCursors(first, definition) &&
+                             (clang_Cursor_hasVarDeclExternalStorage(first) == 1 ||
+                              !clang_Location_isFromMainFile(clang_getCursorLocation(first)));
     bool declares_only = clang_Cursor_hasVarDeclExternalStorage(definition) == 1 ||
                          cursor_is_record(clang_getCursorLexicalParent(definition));
     variable->is_extern = declares_only && !clang_isCursorDefinition(definition) &&
