@@ -1,4 +1,5 @@
-// A bump allocator over a chain of blocks that double in size.
+// A bump allocator over a chain of blocks that double in size. A block is zeroed a stretch at a
+// time, so that memory is in the processor's cache when it is handed out.
 #include "base/arena.h"
 
 #include <sanitizer/asan_interface.h>
@@ -7,11 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 enum {
     ALIGNMENT = 8,
     FIRST_BLOCK = 16 << 10,
     LARGEST_BLOCK = 4 << 20,
+    STRETCH = 4 << 10,
 };
 
 typedef struct Block {
@@ -22,7 +25,7 @@ typedef struct Block {
 struct Arena {
     Block *blocks;
     char *next;
-    size_t left;
+    size_t left, not_zeroed; // the bytes from `next` on that are ready, and those after them
     size_t block_size;
     Arena *shared_part;
     bool is_shared;
@@ -31,7 +34,7 @@ struct Arena {
 static void *allocate_or_exit(size_t size, bool shared) {
     void *memory = shared
                        ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)
-                       : calloc(1, size);
+                       : malloc(size);
     if (!memory || memory == MAP_FAILED) {
         fputs("cudalint: out of memory\n", stderr);
         exit(2);
@@ -41,7 +44,7 @@ static void *allocate_or_exit(size_t size, bool shared) {
 
 Arena *arena_create(void) {
     Arena *arena = allocate_or_exit(sizeof(Arena), false);
-    arena->block_size = FIRST_BLOCK;
+    *arena = (Arena){.block_size = FIRST_BLOCK};
     return arena;
 }
 
@@ -75,16 +78,28 @@ static void add_block(Arena *arena, size_t at_least) {
     *block = (Block){arena->blocks, sizeof(Block) + size};
     arena->blocks = block;
     arena->next = (char *)(block + 1);
-    arena->left = size;
-    ASAN_POISON_MEMORY_REGION(arena->next, size);
+    arena->left = 0;
+    arena->not_zeroed = size;
     if (arena->block_size < LARGEST_BLOCK)
         arena->block_size *= 2;
+}
+
+__attribute__((noinline)) static void make_ready(Arena *arena, size_t size) {
+    if (size >= arena->left + arena->not_zeroed)
+        add_block(arena, size);
+    size_t count = MIN(size - arena->left + STRETCH, arena->not_zeroed);
+    char *first = arena->next + arena->left;
+    if (!arena->is_shared)
+        memset(first, 0, count);
+    ASAN_POISON_MEMORY_REGION(first, count);
+    arena->left += count;
+    arena->not_zeroed -= count;
 }
 
 void *arena_allocate(Arena *arena, size_t size) {
     size_t padded = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (padded >= arena->left)
-        add_block(arena, padded);
+        make_ready(arena, padded);
     void *memory = arena->next;
     arena->next += padded;
     arena->left -= padded;

@@ -22,6 +22,11 @@ bool file_read(Arena *arena, const char *path, Bytes *bytes) {
 
 bool file_read_descriptor(Arena *arena, int descriptor, Bytes *bytes) {
     Builder builder = {0};
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+        builder.capacity = (size_t)status.st_size + 1;
+        builder.items = arena_allocate(arena, builder.capacity);
+    }
     char chunk[1 << 16];
     ssize_t length;
     do {

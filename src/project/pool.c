@@ -1,11 +1,11 @@
 // Keeps a number of workers busy, and shows progress.
 #include "project/pool.h"
 
+#include "base/heap.h"
 #include "base/process.h"
 #include "project/child.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <math.h>
 #include <poll.h>
 #include <stdio.h>
@@ -18,7 +18,6 @@ enum {
     STALL_FACTOR = 10,        // times the time limit, for a worker that does nothing
     LONGEST_EXTRA_STALL = 60, // seconds past the time limit
     STACK_BYTES = 96 << 20,   // the lowering and the engine recurse as deeply as the source nests
-    LARGEST_HEAP_BLOCK = 32 << 20, // the most that malloc allows
 };
 
 typedef struct {
@@ -38,10 +37,7 @@ static bool work(int descriptor, const void *context) {
         stack.rlim_cur = stack.rlim_max < STACK_BYTES ? stack.rlim_max : STACK_BYTES;
         setrlimit(RLIMIT_STACK, &stack);
     }
-    // Each entry point reuses the memory of the last, which costs less than to fault in fresh
-    // pages.
-    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
-    mallopt(M_TRIM_THRESHOLD, -1);
+    heap_prepare_for_work();
     Result result = worker->task->perform(worker->task->context, worker->scratch, worker->target);
     Builder bytes = result_encode(worker->scratch, &result);
     return write_all(descriptor, bytes.items, bytes.count);

@@ -1,0 +1,5 @@
+// The heap of a worker: a process that allocates much, lives briefly, and forks no more.
+#pragma once
+
+// From now on malloc keeps what is freed, and takes huge pages where the system gives them.
+void heap_prepare_for_work(void);
