@@ -172,6 +172,7 @@ typedef struct {
 typedef struct {
     const IrNode *node;
     Value operands[2];
+    Term guard;
 } Comparison;
 
 // A Fortran subscript, as an access to one dimension of its array.

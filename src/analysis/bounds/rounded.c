@@ -1,6 +1,11 @@
 // Reads the count off each quotient in a grid. A grid of constants has only its origin to show it.
 #include "analysis/bounds/rounded.h"
 
+bool is_rounded_up(Term dividend, Term divisor) {
+    return term_is_constant(divisor) ? 2 * term_constant_part(dividend) >= divisor->value
+                                     : term_contains(dividend, divisor);
+}
+
 // The count that is rounded up in `(n + b - 1) / b` and `(n - 1) / b + 1`, given what is added to
 // the quotient. For `n / b + 1` it is n + 1, which that grid suits exactly. NULL if there is none.
 static Term rounded_count(Terms *terms, Term dividend, Term divisor, Term added) {
@@ -8,11 +13,8 @@ static Term rounded_count(Terms *terms, Term dividend, Term divisor, Term added)
     if (term_is(added, 1))
         return term_offset(terms, dividend, 1);
     divisor = without_wraps(terms, divisor);
-    bool adds_divisor = term_is_constant(divisor)
-                            ? 2 * term_constant_part(dividend) >= divisor->value
-                            : term_contains(dividend, divisor);
     Term count = term_subtract(terms, term_offset(terms, dividend, 1), divisor);
-    return adds_divisor && (term_is(added, 0) || !term_is_constant(added)) &&
+    return is_rounded_up(dividend, divisor) && (term_is(added, 0) || !term_is_constant(added)) &&
                    (term_is_constant(divisor) || !term_coefficient(count, divisor))
                ? count
                : NULL;
@@ -47,7 +49,7 @@ static bool split_block(RoundedAxis *rounded, Term others) {
     return is_inner || is_in_an_offset(rounded->launch, rounded->block);
 }
 
-static Term divisor_of(const Engine *engine, Term quotient) {
+Term divisor_of(const Engine *engine, Term quotient) {
     return quotient->kind == TERM_DIVIDE
                ? quotient->operands[1]
                : term_bitwise(engine->terms, TERM_SHIFT_LEFT, engine->one, quotient->operands[1]);

@@ -23,6 +23,12 @@ typedef struct {
 
 typedef VECTOR(RoundedAxis) RoundedAxes;
 
+// Of a division or a shift.
+Term divisor_of(const Engine *engine, Term quotient);
+
+// Whether a dividend has most of its divisor added to it.
+bool is_rounded_up(Term dividend, Term divisor);
+
 // An axis that holds the tiles of two dimensions is there once for each.
 RoundedAxes rounded_axes(const Engine *engine, const Launch *launch);
 

@@ -2,6 +2,7 @@
 // drops a remainder does. Samples then show how far the grid's indices get.
 #include "analysis/bounds/shortfall.h"
 
+#include "analysis/bounds/floored.h"
 #include "analysis/bounds/limits.h"
 #include "analysis/threads/ragged.h"
 
@@ -295,5 +296,5 @@ bool find_shortfall(const Engine *engine, const Launch *launch, Shortfall *found
             fails_its_size(engine, launch, limit, found))
             return true;
     }
-    return drops_remainder(engine, launch, found);
+    return drops_remainder(engine, launch, found) || find_floored_axis(engine, launch, found);
 }
