@@ -7,6 +7,8 @@
 #include "analysis/bounds/limits.h"
 #include "analysis/bounds/rounded.h"
 
+#include <stdlib.h>
+
 typedef struct {
     const Engine *engine;
     const Launch *launch;
@@ -76,20 +78,36 @@ static Term within_tile(const FlooredAxis *floored, Term difference) {
     return NULL;
 }
 
+static void add_test(const FlooredAxis *floored, const Comparison *comparison, Term difference,
+                     TileTests *tests) {
+    Term rest = within_tile(floored, without_wraps(floored->engine->terms, difference));
+    if (rest && term_contains_any(rest, &floored->sizes))
+        PUSH(floored->engine->arena, tests, (TileTest){comparison, rest});
+}
+
+// The test that `min` makes shows only in its result.
+static void add_clamps(const FlooredAxis *floored, const Comparison *comparison, Term term,
+                       TileTests *tests) {
+    Parts summands = term_summands(&term);
+    for (size_t index = 0; index < summands.count; index++) {
+        Term part = summands.items[index];
+        if (part->kind == TERM_CHOICE && part->operands[0]->kind == TERM_NONPOSITIVE)
+            add_test(floored, comparison, part->operands[0]->operands[0], tests);
+    }
+}
+
 // False if threads compare the count with an index that no block moves, which may be in the rest.
 static bool find_tile_tests(const FlooredAxis *floored, TileTests *tests) {
-    const Engine *engine = floored->engine;
+    Terms *terms = floored->engine->terms;
     EACH(comparison, &floored->launch->run->comparisons) {
-        Term difference = term_subtract(engine->terms,
-                                        without_wraps(engine->terms, comparison->operands[0].term),
-                                        without_wraps(engine->terms, comparison->operands[1].term));
+        Term difference = without_wraps(terms, term_subtract(terms, comparison->operands[0].term,
+                                                             comparison->operands[1].term));
         if (!term_contains_any(difference, &floored->sizes))
             continue;
         if ((difference->depends & DEPENDS_THREAD) && !(difference->depends & DEPENDS_BLOCK))
             return false;
-        Term rest = within_tile(floored, difference);
-        if (rest && term_contains_any(rest, &floored->sizes))
-            PUSH(engine->arena, tests, (TileTest){comparison, rest});
+        add_test(floored, comparison, difference, tests);
+        add_clamps(floored, comparison, difference, tests);
     }
     return tests->count;
 }
@@ -108,9 +126,11 @@ static const TileTest *test_of_count(const FlooredAxis *floored, const TileTests
         if ((rest->depends & DEPENDS_OPAQUE) || range.low < INT32_MIN ||
             range.high > range.low + tile)
             return NULL;
+        int64_t place = range.low + count;
+        bool is_end = term_is_constant(rest) && llabs(place - tile) <= 1;
         // Code that takes elements in groups expects whole groups.
-        if (!found && count % tile >= step_of(rest) &&
-            (range.low == -count || (range.low == tile - count && term_is_constant(rest))))
+        if (!found && (place == 0 || place == 1 || is_end) &&
+            count % tile >= step_of(rest) + (place == 1))
             found = test;
     }
     return found;

@@ -80,12 +80,23 @@ bool only_block_is_open(const Engine *engine, const Launch *launch) {
     return sample->chosen.count && launch->run->barriers.count <= 1;
 }
 
+// A side of the block that the code has checked to be short would refuse the usual sample.
+static void bind_checked_sides(Sample *sample, Term known) {
+    for (int axis = 0; axis < 3; axis++) {
+        Term side = without_wraps(sample->engine->terms, sample->launch->block[axis].term);
+        int64_t most = term_range_given(sample->engine->terms, known, side).high;
+        if (side->symbol && most <= WARP_SIZE)
+            sample_bind(sample, side, most);
+    }
+}
+
 static Sample *bind_sizes(const RaggedSizes *sizes, int64_t rung, int64_t multiple) {
     const Engine *engine = sizes->engine;
     Sample *sample = sample_create(engine, sizes->launch);
     TermList shrinking = {0};
     for (int axis = 0; axis < 3; axis++)
-        find_shrinking(engine, sizes->launch->grid[axis].term, false, &shrinking);
+        if (sizes->axes & (DEPENDS_BLOCK_X << axis))
+            find_shrinking(engine, sizes->launch->grid[axis].term, false, &shrinking);
     TermList unknowns = grid_unknowns(engine, sizes->launch, sizes->axes);
     for (int axis = 0; axis < 3; axis++)
         if (sizes->axes & (DEPENDS_BLOCK_X << axis))
@@ -100,6 +111,7 @@ static Sample *bind_sizes(const RaggedSizes *sizes, int64_t rung, int64_t multip
         for (int axis = 0; axis < 3; axis++)
             sample_bind(sample, sizes->launch->block[axis].term,
                         sizes->axes & (DEPENDS_BLOCK_X << axis) ? 2 * (rung + 1) * multiple : 1);
+    bind_checked_sides(sample, sizes->known);
     sample_bind_block(sample, SMALL_BLOCK);
     EACH(unknown, &unknowns)
         sample_bind(sample, *unknown, SHRINKING_VALUE);

@@ -346,7 +346,8 @@ static Value binary(Engine *engine, const IrNode *node) {
     const IrType *type = node->operation >= OP_EQUAL ? node->operands.items[0]->type : node->type;
     if (engine->launch && !engine->muted && node->operation >= OP_LESS && !node->in_model &&
         type->kind == TYPE_INTEGER)
-        PUSH(engine->arena, &engine->launch->run->comparisons, (Comparison){node, {left, right}, engine->state.guard});
+        PUSH(engine->arena, &engine->launch->run->comparisons,
+             (Comparison){node, {left, right}, engine->state.guard});
     return arithmetic_binary(engine, node, type, left, right);
 }
 
