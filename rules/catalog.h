@@ -11,6 +11,7 @@ typedef struct RuleInfo {
     Severity severity;    // the usual one; a finding may be milder
     bool on_by_default;
     const char *symptoms; // what a run may show, space-separated
+    bool shows_at_notes;  // a symptom at a note's line counts too
     const char *page;     // all of it, in Markdown
 } RuleInfo;
 

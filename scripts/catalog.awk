@@ -10,8 +10,9 @@ function flush(identifier) {
         return
     identifier = name
     gsub(/-/, "_", identifier)
-    printf "#ifdef RULE\nRULE(%s, %s, %s, %s, SEVERITY_%s, %s, %s,\n%s)\n#endif\n", identifier,
-        quoted(name), quoted(category), quoted(summary), toupper(severity), on, quoted(symptoms), page
+    printf "#ifdef RULE\nRULE(%s, %s, %s, %s, SEVERITY_%s, %s, %s, %s,\n%s)\n#endif\n",
+        identifier, quoted(name), quoted(category), quoted(summary), toupper(severity), on,
+        quoted(symptoms), at_notes, page
     if (checked)
         printf "#ifdef CHECK\nCHECK(%s, %s)\n#endif\n", identifier, quoted(name)
 }
@@ -21,7 +22,7 @@ FNR == 1 {
     category = parts[split(FILENAME, parts, "/") - 1]
     name = $2
     summary = page = symptoms = severity = ""
-    on = "true"
+    on = at_notes = "true"
     checked = 1
     paragraph = 0
 }
@@ -32,4 +33,5 @@ paragraph == 2 && /^- Severity: / { severity = $3 }
 paragraph == 2 && /^- Default: off/ { on = "false" }
 paragraph == 2 && /^- Runs in: report/ { checked = 0 }
 paragraph == 2 && /^- Symptom: / { symptoms = substr($0, 12); gsub(/,/, "", symptoms) }
+paragraph == 2 && /^- Shows at: the finding/ { at_notes = "false" }
 END { flush() }

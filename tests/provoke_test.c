@@ -19,6 +19,7 @@ static void write_report(const Scratch *scratch, const char *files, const char *
 
 #define LAUNCH(blocks)                                                                             \
     "cudaLaunchKernel(kernel, (dim3){" #blocks ", 1, 1}, (dim3){8, 1, 1}, 0, 0, 0);"
+#define ROWS "size_t pitch; cudaMallocPitch(&arguments, &pitch, 48, 2);"
 #define AT_START PLACE("app.cu", 3, 1, 6)
 
 // The statements stand on line 3. Each program that is not confirmed is a correct one.
@@ -50,6 +51,11 @@ static const struct {
     {"grid-misses-elements", AT_START, LAUNCH(1) "return a != 3;", "with 0 with a larger grid"},
     {"grid-misses-elements", AT_START, LAUNCH(3) "cudaMemcpy(&b, &a, 4, 2);", NULL},
     {"grid-misses-elements", AT_START, LAUNCH(1) "printf(\"%d\", a);", NULL},
+    {"wrong-pitch", AT_START, ROWS "return pitch != 48;", "with 0 when rows have no padding"},
+    {"wrong-pitch", AT_START,
+     "cudaPitchedPtr box; cudaMalloc3D(&box, (cudaExtent){48, 2, 2}); return box.pitch != 48;",
+     "with 0 when rows have no padding"},
+    {"wrong-pitch", AT_START, ROWS "printf(\"%zu\", pitch);", NULL},
     {"global-memory-race", AT_START, "a = 2; return mock_clock;",
      "the finding's access comes late"},
     {"global-memory-race", PLACE("app.cu", 3, 5, 6) ", \"notes\": [{" AT_START "}]",

@@ -108,6 +108,25 @@ static void check_unknown_kernel(Check *check, const Launch *launch, const IrTyp
     add_help(check, finding, "pass the address of the variable that holds the pointer");
 }
 
+typedef struct {
+    const IrVariable *parameter;
+    Location first;
+} UseSearch;
+
+static void find_first_use(const IrNode *node, void *context) {
+    UseSearch *search = context;
+    if (!search->first.file && node->kind == IR_VARIABLE && node->variable == search->parameter)
+        search->first = node->location;
+}
+
+static void note_parameter(Check *check, Finding *finding, IrFunction *kernel,
+                           const IrVariable *parameter) {
+    UseSearch search = {.parameter = parameter};
+    ir_walk(ir_body(check->engine->unit, kernel), find_first_use, &search);
+    add_note(check, finding, parameter->location, "the parameter is declared here");
+    add_note(check, finding, search.first, "the kernel first uses it here");
+}
+
 static void on_launch(Check *check, const Launch *launch) {
     const Engine *engine = check->engine;
     const IrType *entry = ir_pointer_to(engine->unit, engine->unit->void_type);
@@ -127,7 +146,7 @@ static void on_launch(Check *check, const Launch *launch) {
             report(check, launch->site.location,
                    "argument %zu of %s is read as '%s', but its entry points to %s", index + 1,
                    describe_kernel(engine, launch->kernel), wanted->spelling, found);
-        add_note(check, finding, parameter->location, "the parameter is declared here");
+        note_parameter(check, finding, launch->kernel, parameter);
         if (!term_is(address, 0))
             note_region(check, finding, pointer_region(engine, address, NULL));
         note_callers(check, finding, launch->site);

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 // Whether `whole` is, or is made of, `part`.
 static bool is_made_of(const IrType *whole, const IrType *part) {
     if (ir_same_type(whole, part))
@@ -57,6 +59,16 @@ static bool is_mismatch(const Engine *engine, const IrType *measured, const IrTy
     return measured->size > 1 && !(element->is_library && !element->fields.count);
 }
 
+// A sizeof of a type names no text.
+static void offer_length(Check *check, Finding *finding, const IrNode *node) {
+    const char *text = ir_source_text(check->engine->unit, node->location);
+    if (!text || !text_starts_with(text, "sizeof(") || strchr(text, '*') ||
+        strstr(text, node->measured->spelling))
+        return;
+    add_fix(check, finding, false, "Use the length of the text, with its terminator");
+    add_edit(check, finding, node->location, "(strlen%s + 1)", text + strlen("sizeof"));
+}
+
 static void examine(Check *check, const Sizing *sizing) {
     Measure measure = measure_of(sizing->bytes.value);
     if (measure.degree != 1 || measure.is_mixed)
@@ -82,6 +94,7 @@ static void examine(Check *check, const Sizing *sizing) {
     explain_sizing(check, finding, sizing);
     if (is_pointer_for_text) {
         add_help(check, finding, "this is the size of the pointer; use the length of the text");
+        offer_length(check, finding, node);
         return;
     }
     add_help(check, finding, "use the number of elements times sizeof(%s)", element->spelling);
@@ -93,7 +106,6 @@ static void examine(Check *check, const Sizing *sizing) {
 SIZING_HOOKS(examine)
 
 static void on_access(Check *check, const Access *access) {
-
     Sizing sizing;
     if (sizing_of_texture(check->engine, access, &sizing))
         examine(check, &sizing);

@@ -11,8 +11,7 @@ const char *trial_predict(Arena *arena, Trial *trial, Prediction prediction) {
         return arena_format(arena, "%s:%d: there is no rule '%s' in version " VERSION, place->file,
                             place->line, prediction.rule);
     prediction.symptoms = rule->symptoms;
-    // Its notes show a call that is meant to fail, and that fails in the fixed program too.
-    if (text_equal(rule->name, "stale-last-error"))
+    if (!rule->shows_at_notes)
         prediction.places.count = 1;
     PUSH(arena, &trial->predictions, prediction);
     trial->symptoms = arena_format(arena, "%s %s", trial->symptoms, rule->symptoms);

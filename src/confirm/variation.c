@@ -75,6 +75,14 @@ static void grow_grid(Design *design) {
                             .last_part = PART_STATUS, .cures = true});
 }
 
+// A correct program may print or download its pitch, so it must say itself that it has become
+// right.
+static void drop_padding(Design *design) {
+    add_control(design, NULL);
+    add(design, (Variation){"when rows have no padding", .action = "tight",
+                            .last_part = PART_STATUS, .cures = true});
+}
+
 static void spoil_heap(Design *design) {
     add_control(design, NULL);
     add(design,
@@ -150,6 +158,7 @@ static const struct {
     {"error-check/call-in-assert", drop_assertions},
     {"sync/*", reorder_streams},
     {"launch/grid-misses-elements", grow_grid},
+    {"size/wrong-pitch", drop_padding},
     {"sync/expired-graph-buffer lifetime/@(use-after-free|uninitialized-upload)", spoil_heap},
     {"race/unwritten-shared-memory", fill_shared_memory},
     {"race/@(*-race|non-atomic-scatter|assumed-warp-lockstep)", delay_sides},

@@ -36,10 +36,15 @@ static const char *typed_wrapper(Arena *arena, const char *name) {
     for (size_t index = 0; index < COUNT_OF(queued); index++)
         if (name_matches(name, queued[index].names))
             return arena_format(arena, "VARY_QUEUED(%s, %d)", name, queued[index].stream);
-    if (name_matches(name, "?(__)cudaLaunchKernel?(_ptsz)"))
-        return arena_format(arena, "VARY_LAUNCH(%s)", name);
-    if (name_matches(name, "cudaMemcpy?(_ptds)"))
-        return arena_format(arena, "VARY_COPY(%s)", name);
+    static const char *const others[][2] = {
+        {"?(__)cudaLaunchKernel?(_ptsz)", "VARY_LAUNCH"},
+        {"cudaMemcpy?(_ptds)", "VARY_COPY"},
+        {"cudaMallocPitch", "VARY_ROWS"},
+        {"cudaMalloc3D", "VARY_VOLUME"},
+    };
+    for (size_t index = 0; index < COUNT_OF(others); index++)
+        if (name_matches(name, others[index][0]))
+            return arena_format(arena, "%s(%s)", others[index][1], name);
     return NULL;
 }
 

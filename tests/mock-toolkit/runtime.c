@@ -4,10 +4,12 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     INVALID_VALUE = 1,
     INVALID_DEVICE = 101,
+    PITCH_ALIGNMENT = 512,
 };
 
 static int last_error;
@@ -28,6 +30,16 @@ int cudaMalloc(void *pointer, size_t size) {
         return fail(INVALID_VALUE);
     *(void **)pointer = NULL;
     return 0;
+}
+
+int cudaMallocPitch(void *pointer, size_t *pitch, size_t width, size_t height) {
+    *pitch = roundup(width, PITCH_ALIGNMENT);
+    return cudaMalloc(pointer, *pitch * height);
+}
+
+int cudaMalloc3D(cudaPitchedPtr *pitched, cudaExtent extent) {
+    return cudaMallocPitch(&pitched->ptr, &pitched->pitch, extent.width,
+                           extent.height * extent.depth);
 }
 
 int cudaMallocManaged(void *pointer, size_t size, unsigned flags) {

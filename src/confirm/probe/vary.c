@@ -97,6 +97,10 @@ VaryShape vary_grid(VaryShape grid, VaryShape block) {
     return grid;
 }
 
+size_t vary_pitch(size_t pitch, size_t width) {
+    return asks_for("tight") ? width : pitch;
+}
+
 // A sum of FNV-1a hashes, which the order of the host's threads does not change.
 void vary_download(const void *bytes, size_t size) {
     uint64_t hash = 0xcbf29ce484222325;

@@ -7,6 +7,7 @@
 //     hold 19f0           the call's stream stands still for a moment before it
 //     grow 19f0           the launch gets more blocks, in each dimension that has several
 //     spread 19f0         likewise, in each dimension that has several threads
+//     tight               the rows of pitched allocations have no padding
 //     zeros, ones         shared memory is filled before every launch; this needs fill.cu
 #pragma once
 
@@ -18,9 +19,14 @@ typedef struct {
     unsigned x, y, z;
 } VaryShape;
 
+typedef struct {
+    size_t width, height, depth;
+} VaryExtent;
+
 void vary_before(const char *name, void *stream);
 void vary_after(const char *name);
 VaryShape vary_grid(VaryShape grid, VaryShape block);
+size_t vary_pitch(size_t pitch, size_t width);
 void vary_download(const void *bytes, size_t size);
 
 // Each defines varied_NAME, as a target for NAME's wrapper.
@@ -42,6 +48,23 @@ void vary_download(const void *bytes, size_t size);
                 size_t shared, void *stream) {                                                     \
         vary_before(#name, stream);                                                                \
         return real_##name(kernel, vary_grid(grid, block), block, arguments, shared, stream);      \
+    }
+
+#define VARY_ROWS(name)                                                                            \
+    VARY_DEFINE(name, void *pointer, size_t *pitch, size_t width, size_t height) {                 \
+        int status = real_##name(pointer, pitch, width, height);                                   \
+        if (!status)                                                                               \
+            *pitch = vary_pitch(*pitch, width);                                                    \
+        return status;                                                                             \
+    }
+
+// The second word of a cudaPitchedPtr is its pitch.
+#define VARY_VOLUME(name)                                                                          \
+    VARY_DEFINE(name, size_t *pitched, VaryExtent extent) {                                        \
+        int status = real_##name(pitched, extent);                                                 \
+        if (!status)                                                                               \
+            pitched[1] = vary_pitch(pitched[1], extent.width);                                     \
+        return status;                                                                             \
     }
 
 // Kind 2 is cudaMemcpyDeviceToHost.

@@ -4,7 +4,18 @@
 
 #include <stddef.h>
 
+typedef struct {
+    void *ptr;
+    size_t pitch;
+} cudaPitchedPtr;
+
+typedef struct {
+    size_t width, height, depth;
+} cudaExtent;
+
 int cudaMalloc(void *pointer, size_t size);
+int cudaMallocPitch(void *pointer, size_t *pitch, size_t width, size_t height);
+int cudaMalloc3D(cudaPitchedPtr *pitched, cudaExtent extent);
 int cudaMallocManaged(void *pointer, size_t size, unsigned flags);
 int cudaHostAlloc(void *pointer, size_t size, unsigned flags);
 int cudaFree(void *memory);
