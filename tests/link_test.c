@@ -69,6 +69,10 @@ static const struct {
     {"template <class T> T *make();", "make.cu",
      "template <class T> T *make() { " ON_DEVICE "return cells; }\ntemplate float *make<float>();",
      "int main() { return *make<float>(); }", "device-pointer-on-host"},
+    {"float *make(); struct Grid { template <class T> Grid(T) : data(make()) {} float *data; };",
+     "make.cu", "float *make() { " ON_DEVICE "return cells; }",
+     "#include <memory>\nint main() { return *std::make_shared<Grid>(1)->data; }",
+     "device-pointer-on-host"},
     {"inline float *&slot() { static float one, *kept = &one; return kept; } void make();",
      "make.cu", "#include \"shared.h\"\nvoid make() { " ON_DEVICE "slot() = cells; }",
      "int main() { make(); return *slot(); }", "device-pointer-on-host"},
@@ -101,6 +105,7 @@ static const struct {
     {"", "extern int width;\nint width;", ""},
     {"void finish() {}", "int width;\nvoid finish();", "finish();"},
     {"", "int width;\nvoid finish();", "finish();"},
+    {"", "int width;", ""},
 };
 
 static const char *launch_with_width(Scratch *scratch, const char *before, const char *after) {
@@ -119,7 +124,7 @@ START_TEST(a_global_that_another_file_may_set_before_main_is_unknown) {
     ck_assert_str_eq(launch_with_width(&scratch, shared_globals[_i].before, after), "");
     ASSERT_CONTAINS(launch_with_width(&scratch, "static int width;\nvoid finish();", after),
                     "invalid-launch-shape");
-    ASSERT_CONTAINS(launch_with_width(&scratch, "int width;", ""), "invalid-launch-shape");
+    ASSERT_CONTAINS(launch_with_width(&scratch, "int width = 2048;", ""), "invalid-launch-shape");
     scratch_destroy(&scratch);
 }
 END_TEST
@@ -194,6 +199,24 @@ START_TEST(a_caller_in_another_file_settles_an_unchecked_launch) {
     ck_assert_str_eq(LINT(&scratch, ".").findings, "idle.cu:2:23 note unchecked-launch\n");
     scratch_write(&scratch, "main.cu",
                   "void start(float *);\nint main() { start(0); " CHECKED " }");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_caller_that_checks_does_not_excuse_one_that_does_not) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "idle.cu",
+                  "__global__ void idle() {}\nvoid start() { idle<<<1, 1>>>(); }\n");
+    scratch_write(&scratch, "callers.cu",
+                  "void start();\nvoid careful() { start(); " CHECKED " }\n"
+                  "void careless() { start(); }\n");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "idle.cu:2:16 note unchecked-launch\n");
+    scratch_write(&scratch, "main.cu",
+                  "void careful(), careless();\nint main() { careful(); careless(); }");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "idle.cu:2:16 warning unchecked-launch\n");
+    scratch_write(&scratch, "main.cu",
+                  "void careful(), careless();\nint main() { careless(); careful(); }");
     ck_assert_str_eq(LINT(&scratch, ".").findings, "");
     scratch_destroy(&scratch);
 }
@@ -527,6 +550,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_grid_that_another_file_folds_into_rows_is_still_rounded_up, 0, 2);
     tcase_add_loop_test(tests, a_call_into_another_file_leaves_no_function_unfinished, 0, 2);
     tcase_add_test(tests, a_caller_in_another_file_settles_an_unchecked_launch);
+    tcase_add_test(tests, a_caller_that_checks_does_not_excuse_one_that_does_not);
     tcase_add_test(tests, a_broken_file_costs_only_its_own_definitions);
     tcase_add_test(tests, programs_in_one_tree_are_kept_apart);
     tcase_add_loop_test(tests, the_builds_targets_choose_between_equals, 0, 2);

@@ -1,5 +1,5 @@
 // Failures that only a later cudaGetLastError could notice. A place is reported, after all entry
-// points have run, if no run ever got from it to such a check.
+// points have run, if some chain of callers leads to it and never gets from it to such a check.
 #pragma once
 
 #include "rules/error-check/checker.h"
@@ -12,9 +12,8 @@ typedef struct {
     bool may_be_empty;          // a launch of no blocks fails, and yet does what was meant
     bool is_unread;             // its status is in a variable
     bool is_overwritten;        // it is unread in all but the last iteration of a loop
-    bool is_checked;
-    bool may_be_checked; // it is in another file, and a call that was not followed came after it
-    bool is_outermost;   // `main` or Python leads to it, so no caller is left to check
+    VECTOR(struct Route *) routes;
+    Strings settled_for; // the functions on a route that got to a check
 } Doubt;
 
 typedef VECTOR(Doubt *) Doubts;
@@ -26,7 +25,7 @@ typedef struct {
 } Deferred;
 
 // Adds a doubt about the node that is being executed. With `can_wait`, a later check may lift it.
-void defer_doubt(Check *check, Doubt doubt, bool can_wait);
+void defer_doubt(Check *check, Doubt doubt, Site site, bool can_wait);
 
 // Lifts the outstanding doubts on the current path.
 void lift_doubts(Check *check);
@@ -34,13 +33,16 @@ void lift_doubts(Check *check);
 // Lifts them if a call that has returned reads the last error, or is unseen code that might.
 void lift_doubts_after(Check *check, const Call *call);
 
-// Every doubt of the rule in the unit, in the order first met.
-const Doubts *doubts_of(Check *check);
+// The doubts of the rule in the unit that some route leaves unchecked, in the order first met.
+Doubts open_doubts(Check *check);
 
-// Starts the finding for a doubt. In another file's code it can only raise that file's own.
+// Whether such a route starts in `main` or in Python, so that no caller is left to check.
+bool is_outermost(const Doubt *doubt);
+
+// Starts the finding for a doubt.
 #define report_doubt(check, doubt, ...)                                                            \
-    stand_for(doubt, report(check, (doubt)->location, __VA_ARGS__))
-Finding *stand_for(const Doubt *doubt, Finding *finding);
+    stand_for(check, doubt, report(check, (doubt)->location, __VA_ARGS__))
+Finding *stand_for(Check *check, const Doubt *doubt, Finding *finding);
 
 // Tells the other files of the program which places are checked. Call it after reporting the rest.
 void withdraw_checked(Check *check);

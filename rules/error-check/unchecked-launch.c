@@ -18,7 +18,7 @@ static void on_launch(Check *check, const Launch *launch) {
         Term blocks = launch->grid[axis].term;
         doubt.may_be_empty |= blocks && state_range(check->engine, blocks).low <= 0;
     }
-    defer_doubt(check, doubt, true);
+    defer_doubt(check, doubt, launch->site, true);
 }
 
 static void on_return(Check *check, const Call *call) {
@@ -41,18 +41,17 @@ static void offer_fix(Check *check, Finding *finding, const Doubt *doubt) {
 }
 
 static void on_unit(Check *check) {
-    EACH(entry, doubts_of(check)) {
+    Doubts doubts = open_doubts(check);
+    EACH(entry, &doubts) {
         const Doubt *doubt = *entry;
-        if (doubt->is_checked || doubt->may_be_checked)
-            continue;
         const char *name = doubt->callee ? doubt->callee->name : "a kernel";
         Finding *finding =
             report_doubt(check, doubt,
-                         doubt->is_outermost ? "the launch of '%s' is not checked"
+                         is_outermost(doubt) ? "the launch of '%s' is not checked"
                                              : "the launch of '%s' is left for a caller to check",
                          name);
         finding->callee = name;
-        if (!doubt->is_outermost) {
+        if (!is_outermost(doubt)) {
             finding->severity = SEVERITY_NOTE;
             finding->plural = "launches are left for a caller to check";
         }

@@ -47,7 +47,7 @@ void watch_status(Check *check, const Call *call, bool releases) {
                    .is_unread = use != STATUS_DROPPED,
                    .is_overwritten = use == STATUS_OVERWRITTEN};
     // Only the runtime keeps a last error.
-    defer_doubt(check, doubt, text_equal(call->node->type->name, "cudaError"));
+    defer_doubt(check, doubt, call->site, text_equal(call->node->type->name, "cudaError"));
 }
 
 static void offer_fix(Check *check, Finding *finding, const Doubt *doubt) {
@@ -68,10 +68,9 @@ static void offer_fix(Check *check, Finding *finding, const Doubt *doubt) {
 }
 
 void report_unchecked(Check *check) {
-    EACH(entry, doubts_of(check)) {
+    Doubts doubts = open_doubts(check);
+    EACH(entry, &doubts) {
         const Doubt *doubt = *entry;
-        if (doubt->is_checked)
-            continue;
         const char *name = api_plain_name(check->engine->unit->arena, doubt->callee->name);
         Finding *finding = report_doubt(check, doubt, "the status of '%s' is %s", name,
                                         doubt->is_overwritten

@@ -31,8 +31,8 @@ typedef struct {
 // the same rule and place.
 typedef enum {
     STANDING_OWN,
-    STANDING_RAISES,    // it only replaces such a finding
-    STANDING_WITHDRAWS, // neither is reported
+    STANDING_RAISES,    // it replaces such a finding; with `left_by`, it needs one
+    STANDING_WITHDRAWS, // neither is reported; with `settled_for`, that list decides
 } Standing;
 
 typedef struct {
@@ -52,6 +52,9 @@ typedef struct {
     // The files whose code its run used, besides the one that was being checked; or NULL.
     const Strings *other_files;
     Standing standing;
+    // The functions that leave the fault to their callers, and those whose callers deal with it. It
+    // is not reported if every function that any file has in the first list is in some second list.
+    Strings left_by, settled_for;
     Fix fix; // none if it has no edits
 } Finding;
 

@@ -83,6 +83,8 @@ static void code_finding(Codec *codec, Finding *finding) {
     if (!codec->output && files.count)
         finding->other_files = arena_copy(codec->arena, &files, sizeof files);
     CODE(codec, finding->standing);
+    code_strings(codec, &finding->left_by);
+    code_strings(codec, &finding->settled_for);
     code_string(codec, &finding->fix.title);
     CODE(codec, finding->fix.certain);
     CODE_LENGTH(codec, &finding->fix.edits);

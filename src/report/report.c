@@ -14,6 +14,7 @@ typedef struct {
     Map by_place;  // a rule and a place -> its fold
     Map silenced;  // by the same keys
     Map withdrawn; // by the same keys
+    Map unsettled; // by the same keys
     Map reviewed;  // paths
     Folds folds;
 } Merge;
@@ -105,7 +106,8 @@ static bool admit(Merge *merge, const Target *target, Finding *finding) {
     finding->severity = config_severity(config, rule, finding->severity);
     bool is_silenced = suppressions_silence(&merge->suppressions, finding);
     if (!tally_upholds(&report->tally, report->arena, finding) ||
-        map_get_string(&merge->withdrawn, key))
+        map_get_string(&merge->withdrawn, key) ||
+        (finding->left_by.count && !map_get_string(&merge->unsettled, key)))
         return false;
     if (is_silenced && plan_reports_on(report->plan, finding->location.file))
         map_add_string(report->arena, &merge->silenced, key);
@@ -131,7 +133,7 @@ static void add_fold(Merge *merge, const Target *target, Fold *fold) {
     Arena *arena = merge->report->arena;
     const char *key = key_of(arena, fold->kept);
     Fold *known = map_get_string(&merge->by_place, key);
-    if (!known && fold->kept->standing == STANDING_RAISES)
+    if (!known && fold->kept->standing == STANDING_RAISES && fold->kept->left_by.count)
         return;
     if (!known || known->kept->severity < fold->kept->severity) {
         fold->kept->fix.certain &= has_read(target, fold->kept->location.file);
@@ -179,12 +181,37 @@ static void add_findings(Merge *merge, const Target *target, const Findings *fin
     }
 }
 
-static void add_all_findings(Merge *merge) {
+static const char *key_in(Arena *arena, const Finding *finding, const char *function) {
+    return arena_format(arena, "%s %s", key_of(arena, finding), function);
+}
+
+static bool is_unsettled(Arena *arena, const Map *settled, const Finding *finding) {
+    EACH(function, &finding->left_by)
+        if (!map_get_string(settled, key_in(arena, finding, *function)))
+            return true;
+    return !finding->left_by.count && finding->standing != STANDING_WITHDRAWS;
+}
+
+static void hear_callers(Merge *merge) {
     Plan *plan = merge->report->plan;
+    Map settled = {0};
+    EACH(target, &plan->targets)
+        EACH(each, &(*target)->result.findings) {
+            const Finding *finding = *each;
+            if (finding->standing == STANDING_WITHDRAWS && !finding->settled_for.count)
+                map_add_string(plan->arena, &merge->withdrawn, key_of(plan->arena, finding));
+            EACH(function, &finding->settled_for)
+                map_add_string(plan->arena, &settled, key_in(plan->arena, finding, *function));
+        }
     EACH(target, &plan->targets)
         EACH(finding, &(*target)->result.findings)
-            if ((*finding)->standing == STANDING_WITHDRAWS)
-                map_add_string(plan->arena, &merge->withdrawn, key_of(plan->arena, *finding));
+            if (is_unsettled(plan->arena, &settled, *finding))
+                map_add_string(plan->arena, &merge->unsettled, key_of(plan->arena, *finding));
+}
+
+static void add_all_findings(Merge *merge) {
+    Plan *plan = merge->report->plan;
+    hear_callers(merge);
     Visitors visitors = {0};
     EACH(target, &plan->targets)
         add_findings(merge, *target, &(*target)->result.findings, &visitors);

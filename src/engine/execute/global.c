@@ -76,8 +76,9 @@ static bool may_be_set_out_of_view(Engine *engine, const IrVariable *variable) {
     if (!search->is_done)
         EACH(function, &unit->functions)
             PUSH(unit->arena, &search->pending, ir_body(unit, *function));
-    changes(search, variable);
-    return search->leaves_file;
+    // One that its own file gives no value is there for another to set.
+    bool is_given_value = changes(search, variable) || variable->initializer;
+    return search->leaves_file || !is_given_value;
 }
 
 // Runs a global's initializer apart from the current path, and makes what it leaves behind the

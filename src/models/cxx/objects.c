@@ -292,6 +292,7 @@ void construct(const Use *use, Operand object, const Operand *arguments, size_t 
     } else if (is_copy) {
         copy_bytes(use, object, arguments[0]);
     } else if (!construct_library_object(use, object, arguments, count)) {
+        use->engine->unit->lacks_body |= object.type->has_unlisted_constructors;
         leave_unknown(use, object, arguments, count);
     }
 }
