@@ -62,9 +62,28 @@ static Finding *report_not_allocated(Check *check, const Release *release, const
     return finding;
 }
 
+// CUDA's handles point to structs that its headers never define.
+static bool check_handle_type(Check *check, const Release *release) {
+    const IrType *pointee = argument_pointee(release->pointer);
+    if (!pointee || pointee->kind != TYPE_RECORD || !pointee->is_library || pointee->size ||
+        !name_matches(pointee->name, "CU*_st cuda*Array cu*Context") ||
+        !text_among(release->family, "free cudaFree cudaFreeHost") ||
+        term_is(release->pointer.value.term, 0))
+        return false;
+    Finding *finding = report(check, release->call->site.location,
+                              "%s is given a handle of type '%s *', which it cannot release",
+                              describe_call(check->engine, release->call), pointee->spelling);
+    finding->severity = SEVERITY_WARNING;
+    note_callers(check, finding, release->call->site);
+    add_help(check, finding, "release it with the function for its type, such as cudaFreeArray");
+    return true;
+}
+
 static void on_release(Check *check, const Release *release) {
     Term offset = NULL;
     const Region *region = pointer_region(check->engine, release->pointer.value.term, &offset);
+    if ((!region || !region->family) && check_handle_type(check, release))
+        return;
     if (!region || !(region_is_cuda(region) || family_is_cuda(release->family)))
         return;
     // The program has asked what kind of memory this is, and releases it as the answer requires.
