@@ -14,10 +14,12 @@ typedef struct {
     int64_t value;
 } NamedConstant;
 
-// The top level of a parse: all of the user's code, and the libraries' that was not precompiled.
+// The top level of a parse: all of the user's definitions, and the libraries' that were not
+// precompiled.
 typedef struct {
     CXTranslationUnit parsed;
     Cursors cursors;
+    Cursors with_kernels;            // those that may hold a kernel or a lambda
     VECTOR(NamedConstant) constants; // members of instantiated classes that `cursors` lacks
 } Declarations;
 

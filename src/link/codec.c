@@ -24,13 +24,20 @@ static bool erases(const IrCodec *codec) {
     return !codec->output && !codec->input;
 }
 
-static uint32_t code_number(IrCodec *codec, uint32_t number) {
+static inline void write_byte(IrCodec *codec, unsigned char byte) {
+    Builder *output = codec->output;
+    if (output->count + 1 < output->capacity)
+        output->items[output->count++] = (char)byte;
+    else
+        builder_append(codec->arena, output, (const char *)&byte, 1);
+}
+
+static inline uint32_t code_number(IrCodec *codec, uint32_t number) {
     if (codec->output) {
-        char bytes[5];
-        size_t count = 0;
-        for (uint32_t rest = number; !count || rest; rest >>= 7)
-            bytes[count++] = (char)((rest & 0x7f) | (rest > 0x7f ? 0x80 : 0));
-        builder_append(codec->arena, codec->output, bytes, count);
+        uint32_t rest = number;
+        for (; rest > 0x7f; rest >>= 7)
+            write_byte(codec, (unsigned char)(rest | 0x80));
+        write_byte(codec, (unsigned char)rest);
         return number;
     }
     number = 0;
@@ -76,12 +83,16 @@ static void code_plain_bytes(IrCodec *codec, unsigned char *bytes, size_t size) 
         }
         return;
     }
-    for (uint32_t index = 0; index < size; index++) {
-        if (!bytes[index])
-            continue;
-        code_number(codec, index + 1 - end);
-        builder_append(codec->arena, codec->output, (const char *)&bytes[index], 1);
-        end = index + 1;
+    for (uint32_t start = 0; start < size; start += sizeof(uint64_t)) {
+        uint64_t word; // every structure is made of these, and most are zero
+        memcpy(&word, bytes + start, sizeof word);
+        for (uint32_t index = start; word && index < start + sizeof word; index++) {
+            if (!bytes[index])
+                continue;
+            code_number(codec, index + 1 - end);
+            write_byte(codec, bytes[index]);
+            end = index + 1;
+        }
     }
     code_number(codec, 0);
 }

@@ -20,7 +20,12 @@ const char *device_symbol(Lowering *lowering, CXCursor declaration) {
                         stub + strlen(marker));
 }
 
-void device_add_definition(Lowering *lowering, CXCursor function) {
+void device_add_function(Lowering *lowering, CXCursor function, const char *name) {
+    Cursors *named = MAP_VALUE(lowering->arena, &lowering->device_functions, name, Cursors);
+    PUSH(lowering->arena, named, function);
+}
+
+static void add_definition(Lowering *lowering, CXCursor function) {
     map_put_string(lowering->arena, &lowering->device_definitions,
                    device_symbol(lowering, function),
                    arena_copy(lowering->arena, &function, sizeof function));
@@ -32,13 +37,26 @@ static void add_lambdas(Lowering *lowering, CXCursor function) {
         Cursors methods = cursor_methods(lowering->arena, cursor_bare_type(*lambda));
         EACH(method, &methods)
             if (cursor_is_named(*method, "operator()"))
-                device_add_definition(lowering, *method);
+                add_definition(lowering, *method);
     }
+}
+
+// Only the functions that are used are worth loading and mangling.
+static void add_namesakes(Lowering *lowering, CXCursor function) {
+    Cursors *named =
+        map_get_string(&lowering->device_functions, cursor_name(lowering->arena, function));
+    if (!named)
+        return;
+    EACH(namesake, named)
+        if (clang_isCursorDefinition(*namesake))
+            add_definition(lowering, *namesake);
+    named->count = 0;
 }
 
 // Lambdas are indexed when one is first asked for, a function at a time.
 CXCursor device_definition(Lowering *lowering, CXCursor host_function) {
     const char *symbol = device_symbol(lowering, host_function);
+    add_namesakes(lowering, host_function);
     CXCursor outer = clang_getCursorSemanticParent(clang_getCursorSemanticParent(host_function));
     if (!map_get_string(&lowering->device_definitions, symbol) && cursor_is_function(outer)) {
         outer = device_definition(lowering, outer);

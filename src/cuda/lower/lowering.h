@@ -30,6 +30,7 @@ typedef struct {
     Map removals;            // the same: what the prelude says of a removed declaration, or ""
     Map symbols;             // what both parses share, by mangled name
     Map named_constants;     // an int64_t *, by unqualified name
+    Map device_functions;    // those not yet asked for: a Cursors *, by plain name
     Map device_definitions;  // a CXCursor *, by mangled name
     Map instantiations;      // a function template's: a Cursors *
     Map member_templates;    // a record's instantiated constructors and call operators: a Cursors *
@@ -110,9 +111,10 @@ typedef struct {
     RecordMembers members;
     Cursors methods;
     Cursors stand_ins; // see compatibility.h; they tell of a method, but cannot be called
-    bool members_known, methods_known, specials_known, captures_known;
+    bool members_begun, members_known, methods_known, specials_known, captures_known;
     CXCursor written[SPECIAL_COUNT]; // the special members that have code of their own
     bool does_work[SPECIAL_COUNT];   // more than copying bytes, or than nothing
+    bool work_known[SPECIAL_COUNT];
     bool has_constructors;
     IrFunction *destructor;
 } Record;
@@ -207,7 +209,7 @@ bool variable_needs_frame(Lowering *lowering, CXCursor declaration);
 // device.c: pairing the two parses
 
 const char *device_symbol(Lowering *lowering, CXCursor declaration);
-void device_add_definition(Lowering *lowering, CXCursor function);
+void device_add_function(Lowering *lowering, CXCursor function, const char *name);
 CXCursor device_definition(Lowering *lowering, CXCursor host_function); // or a null cursor
 void device_compare_launch(Lowering *lowering, CXCursor kernel, Location launch);
 

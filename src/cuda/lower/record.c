@@ -30,8 +30,8 @@ static RecordMember make_member(Lowering *lowering, CXType record, CXCursor curs
 
 const RecordMembers *record_members(Lowering *lowering, IrType *type) {
     Record *record = type->source;
-    if (!record->members_known && type->size) {
-        record->members_known = true;
+    if (!record->members_begun && type->size) {
+        record->members_begun = true;
         Cursors parts[] = {cursor_bases(lowering->arena, record->type),
                            cursor_fields(lowering->arena, record->type)};
         for (size_t part = 0; part < COUNT_OF(parts); part++)
@@ -43,6 +43,7 @@ const RecordMembers *record_members(Lowering *lowering, IrType *type) {
             field->link_name = link_name_of_part(
                 type->link_name, field->is_base ? field->type->name : field->name, field->offset);
         }
+        record->members_known = true;
     }
     return &record->members;
 }
@@ -142,7 +143,8 @@ static void read_methods(Lowering *lowering, IrType *type) {
     EACH(method, &methods) {
         SpecialMember special = record_special_kind(*method);
         bool is_usable = !clang_CXXMethod_isDeleted(*method);
-        bool is_written = is_usable && !function_is_defaulted(*method);
+        bool matters = special != SPECIAL_COUNT || method->kind == CXCursor_Constructor;
+        bool is_written = matters && is_usable && !function_is_defaulted(*method);
         type->is_polymorphic |= clang_CXXMethod_isVirtual(*method);
         record->has_constructors |= is_written && method->kind == CXCursor_Constructor;
         is_declared[special] |= is_usable;
@@ -157,7 +159,7 @@ static void read_methods(Lowering *lowering, IrType *type) {
         record->written[SPECIAL_MOVE_ASSIGNMENT] = record->written[SPECIAL_COPY_ASSIGNMENT];
 }
 
-static const Record *with_specials(Lowering *lowering, IrType *type) {
+static Record *with_specials(Lowering *lowering, IrType *type) {
     Record *record = type->source;
     if (record->specials_known)
         return record;
@@ -167,26 +169,41 @@ static const Record *with_specials(Lowering *lowering, IrType *type) {
     if (text_among(type->name, "std::pair thrust::pair cuda::std::pair"))
         record->written[SPECIAL_COPY_ASSIGNMENT] = record->written[SPECIAL_MOVE_ASSIGNMENT] =
             clang_getNullCursor();
-    const RecordMembers *members = record_members(lowering, type);
-    EACH(member, members) {
-        for (SpecialMember special = 0; special < SPECIAL_COUNT && !type->is_union; special++)
-            record->does_work[special] |= record_does_work(lowering, member->field->type, special);
-        if (member->field->is_base)
-            type->is_polymorphic |=
-                member->field->type->is_polymorphic || member->field->is_virtual;
-        else if (!record->does_work[SPECIAL_DEFAULT])
-            record->does_work[SPECIAL_DEFAULT] =
-                cursor_exists(record_default_initializer(lowering, member));
+    Cursors bases = type->size ? cursor_bases(lowering->arena, record->type) : (Cursors){0};
+    EACH(cursor, &bases) {
+        IrType *base = type_of_cursor(lowering, *cursor);
+        if (base->kind == TYPE_RECORD)
+            with_specials(lowering, base);
+        type->is_polymorphic |= base->is_polymorphic || clang_isVirtualBase(*cursor);
     }
-    for (SpecialMember special = 0; special < SPECIAL_COUNT; special++)
-        record->does_work[special] |= cursor_exists(record->written[special]) ||
-                                      (type->is_polymorphic && special != SPECIAL_DESTRUCTOR);
     return record;
 }
 
+static bool members_do_work(Lowering *lowering, IrType *type, SpecialMember special) {
+    const RecordMembers *members = record_members(lowering, type);
+    EACH(member, members)
+        if ((special == SPECIAL_DEFAULT &&
+             cursor_exists(record_default_initializer(lowering, member))) ||
+            (!type->is_union && record_does_work(lowering, member->field->type, special)))
+            return true;
+    return false;
+}
+
+// To list the methods of a library's class, clang must load them all. So no more classes are looked
+// into than the answer takes.
 bool record_does_work(Lowering *lowering, IrType *type, SpecialMember special) {
     type = type_innermost(type);
-    return type->kind == TYPE_RECORD && with_specials(lowering, type)->does_work[special];
+    if (type->kind != TYPE_RECORD)
+        return false;
+    Record *record = with_specials(lowering, type);
+    if (!record->work_known[special]) {
+        record->does_work[special] = record->does_work[special] ||
+                                     cursor_exists(record->written[special]) ||
+                                     (type->is_polymorphic && special != SPECIAL_DESTRUCTOR) ||
+                                     members_do_work(lowering, type, special);
+        record->work_known[special] = record->members_known; // a member's type may lead back here
+    }
+    return record->does_work[special];
 }
 
 bool record_has_constructors(Lowering *lowering, IrType *type) {
@@ -276,10 +293,11 @@ void record_describe(Lowering *lowering, IrType *type, CXType source) {
     if (!type->size || (type->is_library && !is_all_public(lowering, source)))
         return;
     with_specials(lowering, type);
-    if (type->is_library &&
-        (record->does_work[SPECIAL_COPY] || record->does_work[SPECIAL_DESTRUCTOR]))
+    if (type->is_library && (record_does_work(lowering, type, SPECIAL_COPY) ||
+                             record_does_work(lowering, type, SPECIAL_DESTRUCTOR)))
         return;
-    EACH(member, &record->members)
+    const RecordMembers *members = record_members(lowering, type);
+    EACH(member, members)
         if (!member->is_bit_field &&
             (!type->is_library || member->field->type->size > 1 || !member->field->is_base))
             PUSH(lowering->arena, &type->fields, member->field);

@@ -199,8 +199,7 @@ static IrType *make_type(Lowering *lowering, CXType source) {
     }
 }
 
-IrType *type_of(Lowering *lowering, CXType source) {
-    source = cursor_plain_type(source);
+static IrType *type_of_plain(Lowering *lowering, CXType source) {
     IrType *type = map_get_pointer(&lowering->types, cursor_type_identity(source));
     if (type)
         return type;
@@ -210,6 +209,16 @@ IrType *type_of(Lowering *lowering, CXType source) {
         record_describe(lowering, type, source);
         add_template_arguments(lowering, type, source);
         implied_add_argument(lowering, type, source);
+    }
+    return type;
+}
+
+// A type is also remembered as it is written, which saves asking for its plain form.
+IrType *type_of(Lowering *lowering, CXType source) {
+    IrType *type = map_get_pointer(&lowering->types, cursor_type_identity(source));
+    if (!type) {
+        type = type_of_plain(lowering, cursor_plain_type(source));
+        map_put_pointer(lowering->arena, &lowering->types, cursor_type_identity(source), type);
     }
     return type;
 }

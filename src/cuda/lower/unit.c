@@ -48,9 +48,7 @@ static bool is_instantiation(CXCursor function) {
            clang_equalLocations(place, clang_getCursorLocation(cursor_definition(pattern)));
 }
 
-static bool deserves_a_look(Survey *survey, CXCursor function, const IrSource *source) {
-    if (function_is_defaulted(function) || clang_CXXMethod_isDeleted(function))
-        return false;
+static bool is_of_interest(Survey *survey, CXCursor function, const IrSource *source) {
     CXCursor parent = clang_getCursorSemanticParent(function);
     if (is_instantiation(function))
         return is_named_by_instantiation(survey, function) ||
@@ -62,6 +60,11 @@ static bool deserves_a_look(Survey *survey, CXCursor function, const IrSource *s
         return true;
     Cursors attributes = cursor_attributes(survey->lowering->arena, function);
     return cursor_has_kind(&attributes, CXCursor_CUDAGlobalAttr);
+}
+
+static bool deserves_a_look(Survey *survey, CXCursor function, const IrSource *source) {
+    return is_of_interest(survey, function, source) && clang_isCursorDefinition(function) &&
+           !function_is_defaulted(function) && !clang_CXXMethod_isDeleted(function);
 }
 
 static void add_under(Arena *arena, Map *map, const void *key, CXCursor function) {
@@ -78,19 +81,22 @@ static void note_instantiation(Lowering *lowering, CXCursor function, const char
     CXCursor pattern = clang_getSpecializedCursorTemplate(function);
     CXCursor parent = clang_getCursorSemanticParent(function);
     bool is_template = pattern.kind == CXCursor_FunctionTemplate;
+    bool has_stand_in =
+        cursor_is_record(parent) && cursor_exists(cursor_stand_in(cursor_bare_type(parent)));
+    if ((!is_template && !has_stand_in) || !clang_isCursorDefinition(function))
+        return;
     if (is_template)
         add_under(lowering->arena, &lowering->instantiations,
                   cursor_identity(clang_getCanonicalCursor(pattern)), function);
-    if (is_template
-            ? text_equal(name, "operator()") || function.kind == CXCursor_Constructor
-            : cursor_is_record(parent) && cursor_exists(cursor_stand_in(cursor_bare_type(parent))))
+    if (!is_template || text_equal(name, "operator()") || function.kind == CXCursor_Constructor)
         add_under(lowering->arena, &lowering->member_templates,
                   cursor_type_identity(cursor_bare_type(parent)), function);
 }
 
+// To say whether a function is a definition, clang loads its body. So that is asked last.
 static void survey_function(Survey *survey, CXCursor function, const IrSource *source) {
     Lowering *lowering = survey->lowering;
-    if (!clang_isCursorDefinition(function) || cursor_is_in_template(function) ||
+    if (cursor_is_in_template(function) ||
         map_get_pointer(&survey->seen, cursor_identity(function)))
         return;
     map_put_pointer(lowering->arena, &survey->seen, cursor_identity(function), source);
@@ -98,10 +104,11 @@ static void survey_function(Survey *survey, CXCursor function, const IrSource *s
     note_instantiation(lowering, function, name);
     if (function.kind == CXCursor_FunctionDecl &&
         (text_among(name, "end operator!= operator== operator++") ||
-         text_starts_with(name, "operator new") || text_starts_with(name, "operator delete")))
+         text_starts_with(name, "operator new") || text_starts_with(name, "operator delete")) &&
+        clang_isCursorDefinition(function))
         PUSH(lowering->arena, &lowering->unnamed_callees, function);
     if (clang_Cursor_getTranslationUnit(function) == lowering->device)
-        device_add_definition(lowering, function);
+        device_add_function(lowering, function, name);
     else if (deserves_a_look(survey, function, source))
         PUSH(lowering->arena, &survey->listed, function);
 }
@@ -201,7 +208,7 @@ void lower_unit(IrUnit *unit, const Declarations *host, const Declarations *devi
     EACH(function, &survey.listed)
         PUSH(unit->arena, &unit->functions, function_of(lowering, *function));
     if (unit->job->language == LANGUAGE_CUDA)
-        kernels_list(lowering, &host->cursors, &device->cursors);
+        kernels_list(lowering, &host->with_kernels, &device->with_kernels);
     inactive_note_kernels(lowering);
     // Lowering a variable adds it to the unit's statics.
     EACH(variable, &survey.variables)

@@ -1,4 +1,4 @@
-// An index is lines of text. "N" says that the Nth declaration leads to instantiations, and
+// An index is lines of text. "N TRAITS" says what the Nth declaration holds, if anything, and
 // "=VALUE NAME" gives a constant of an instantiated class, to which nothing need lead.
 #include "cuda/parse/declarations.h"
 
@@ -9,6 +9,13 @@
 #include <string.h>
 
 #define MARKER "__cudalint_header"
+
+enum {
+    HOLDS_DEFINITION = 1, // of a function or a variable, or an enumerator
+    HOLDS_KERNEL = 2,     // or a lambda
+    HOLDS_INSTANTIATION = 4,
+    HOLDS_ANYTHING = 7,
+};
 
 const char *declarations_enclose(Arena *arena, size_t number, const char *includes) {
     return arena_format(arena, "extern \"C++\" {\n%sstruct " MARKER "%zu;\n}\n", includes, number);
@@ -26,6 +33,7 @@ typedef struct {
     Arena *arena;
     Map seen; // by identity
     Cursors found;
+    unsigned traits;        // of all that has been walked
     bool awaits_definition; // of a template that is used, which a later file may give
 } Search;
 
@@ -51,6 +59,7 @@ static void reach(Search *search, CXCursor function) {
     if (!clang_isCursorDefinition(function) || !see(search, function))
         return;
     PUSH(search->arena, &search->found, function);
+    search->traits |= HOLDS_INSTANTIATION;
     clang_visitChildren(function, follow, search);
 }
 
@@ -75,6 +84,11 @@ static void reach_methods(Search *search, CXType record) {
 static enum CXChildVisitResult follow(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
     Search *search = data;
+    if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_EnumConstantDecl ||
+        (cursor_is_function(cursor) && clang_isCursorDefinition(cursor)))
+        search->traits |= HOLDS_DEFINITION;
+    if (cursor.kind == CXCursor_CUDAGlobalAttr || cursor.kind == CXCursor_LambdaExpr)
+        search->traits |= HOLDS_KERNEL;
     if (cursor_is_record(cursor) && !cursor_is_in_template(cursor))
         reach_methods(search, cursor_bare_type(cursor));
     if (cursor.kind != CXCursor_DeclRefExpr && cursor.kind != CXCursor_MemberRefExpr &&
@@ -138,11 +152,11 @@ const char *declarations_index(Arena *arena, CXTranslationUnit parsed) {
         is_whole =
             own.count && text_starts_with(cursor_name(arena, own.items[own.count - 1]), MARKER);
         for (size_t number = 0; number < own.count; number++) {
-            size_t known = search.found.count;
+            search.traits = 0;
             if (is_users(own.items[number]))
                 search_from(&search, own.items[number]);
-            if (search.found.count > known)
-                builder_format(arena, &index, "%zu\n", number);
+            if (search.traits)
+                builder_format(arena, &index, "%zu %u\n", number, search.traits);
         }
         break;
     }
@@ -151,19 +165,28 @@ const char *declarations_index(Arena *arena, CXTranslationUnit parsed) {
     return is_whole && !search.awaits_definition ? builder_text(&index) : NULL;
 }
 
+static void list_declaration(Arena *arena, Declarations *list, CXCursor cursor, unsigned traits) {
+    if (traits & HOLDS_DEFINITION)
+        PUSH(arena, &list->cursors, cursor);
+    if (traits & HOLDS_KERNEL)
+        PUSH(arena, &list->with_kernels, cursor);
+}
+
 static void read_header(Search *search, CXCursor anchor, const char *index, Declarations *list) {
     Arena *arena = search->arena;
     CXCursor marker = clang_getTypeDeclaration(cursor_bare_type(anchor));
     Cursors own = declarations_in(arena, clang_getCursorLexicalParent(marker));
-    EACH(declaration, &own)
-        PUSH(arena, &list->cursors, *declaration);
     for (char *end; *index; index = strchr(end, '\n') + 1) {
         int64_t number = strtoll(index + (*index == '='), &end, 10);
-        if (*index == '=')
+        if (*index == '=') {
             PUSH(arena, &list->constants,
                  {arena_substring(arena, end + 1, strcspn(end + 1, "\n")), number});
-        else if ((size_t)number < own.count)
-            search_from(search, own.items[number]);
+        } else if ((size_t)number < own.count) {
+            unsigned traits = (unsigned)strtoul(end, &end, 10);
+            list_declaration(arena, list, own.items[number], traits);
+            if (traits & HOLDS_INSTANTIATION)
+                search_from(search, own.items[number]);
+        }
     }
 }
 
@@ -188,18 +211,18 @@ static size_t end_of_written(Search *search, const Cursors *local) {
 Declarations declarations_list(Arena *arena, CXTranslationUnit parsed, const Strings *indices) {
     Cursors local = declarations_in(arena, clang_getTranslationUnitCursor(parsed));
     if (!indices->count)
-        return (Declarations){.parsed = parsed, .cursors = local};
+        return (Declarations){.parsed = parsed, .cursors = local, .with_kernels = local};
     Declarations list = {.parsed = parsed};
     Search search = {.arena = arena};
     size_t written = end_of_written(&search, &local), read = 0;
     for (size_t at = 0; at < written; at++) {
         if (read < indices->count && is_anchor(arena, local.items[at]))
             read_header(&search, local.items[at], indices->items[read++], &list);
-        PUSH(arena, &list.cursors, local.items[at]);
+        list_declaration(arena, &list, local.items[at], HOLDS_ANYTHING);
     }
     EACH(function, &search.found)
-        PUSH(arena, &list.cursors, *function);
+        list_declaration(arena, &list, *function, HOLDS_ANYTHING);
     for (size_t at = written; at < local.count; at++)
-        PUSH(arena, &list.cursors, local.items[at]);
+        list_declaration(arena, &list, local.items[at], HOLDS_ANYTHING);
     return list;
 }

@@ -200,7 +200,7 @@ static bool build(const LayerMaker *maker, Arena *scratch, const Recipe *recipe)
     if (!parsed)
         return true;
     Inclusions headers = libclang_inclusions(scratch, parsed);
-    Layer layer = {.vocabulary = vocabulary_of(scratch, parsed, &headers)};
+    Layer layer = {.vocabulary = vocabulary_of(scratch, parser, &headers)};
     Verdict verdict = diagnostics_judge(parser, parsed);
     bool is_usable = !verdict.reason;
     if (recipe->own)

@@ -12,7 +12,7 @@
 
 enum {
     SMALLEST_LAYER = 16 << 10, // bytes of text; less is parsed as fast as it is loaded
-    NOTES_FORMAT = 1,          // change this with the notes, or with the index that they hold
+    NOTES_FORMAT = 2,          // change this with the notes, or with the index that they hold
 };
 
 // A layer's notes each begin with one of these.

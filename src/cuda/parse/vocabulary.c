@@ -98,7 +98,18 @@ static int ascending(const void *left, const void *right) {
     return (first > second) - (first < second);
 }
 
-Vocabulary vocabulary_of(Arena *arena, CXTranslationUnit parsed, const Inclusions *headers) {
+// libclang has the text too, but would search all precompiled files for it.
+static const char *text_of(Arena *arena, const Parser *parser, const char *path) {
+    const VirtualFiles *lists[] = {&parser->built_in, &parser->own};
+    for (size_t index = 0; index < COUNT_OF(lists); index++)
+        EACH(file, lists[index])
+            if (text_equal(file->Filename, path))
+                return file->Contents;
+    Bytes text;
+    return file_read(arena, path, &text) ? text.data : NULL;
+}
+
+Vocabulary vocabulary_of(Arena *arena, const Parser *parser, const Inclusions *headers) {
     Collection collection = {.arena = arena};
     EACH(header, headers) {
         const char *name = path_name(header->path);
@@ -107,7 +118,7 @@ Vocabulary vocabulary_of(Arena *arena, CXTranslationUnit parsed, const Inclusion
         add_name(&collection, NAME_OF_FILE, (Token){TOKEN_WORD, name, strlen(name)});
     }
     EACH(header, headers) {
-        const char *text = clang_getFileContents(parsed, header->file, NULL);
+        const char *text = text_of(arena, parser, header->path);
         if (text)
             add_file(&collection, header->path, text);
     }

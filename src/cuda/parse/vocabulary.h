@@ -18,7 +18,7 @@ typedef struct {
     Strings beside; // the paths beside them that they may test for; not kept with the layer
 } Vocabulary;
 
-Vocabulary vocabulary_of(Arena *arena, CXTranslationUnit parsed, const Inclusions *headers);
+Vocabulary vocabulary_of(Arena *arena, const Parser *parser, const Inclusions *headers);
 
 // Rarely true of a name that is not there.
 bool vocabulary_has(const Vocabulary *vocabulary, NameKind kind, const char *name);
