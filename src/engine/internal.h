@@ -78,12 +78,20 @@ typedef struct Frame {
     struct Breakable *breakable;
 } Frame;
 
+// What a region held when a kernel read a known value from it.
+typedef struct {
+    const Region *region;
+    const struct Contents *contents;
+} Sighting;
+
+typedef VECTOR(Sighting) Sightings;
+
 // What a kernel's run has besides.
 typedef struct {
     Launch *launch;
     uint32_t number;
     const Frame *kernel_frame;
-    bool read_known_value; // it depends on memory as well as on its arguments
+    Sightings sightings;
     size_t barriers[SCOPE_COUNT];
     Regions written;
 } DeviceRun;

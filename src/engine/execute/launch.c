@@ -1,17 +1,10 @@
 // Runs a kernel once, as one symbolic thread, with the configuration and arguments of its launch.
 // The thread and block indices are symbols with the launch's ranges, so that run stands for every
 // thread. It happens on an engine of its own, and leaves a list of accesses and barriers for the
-// analyses, and a list of writes, which then make the host's picture of that memory unknown. A run
-// that depends on nothing but its arguments is remembered, because programs repeat their launches.
-#include "engine/execute/executor.h"
+// analyses, and a list of writes, which then make the host's picture of that memory unknown.
+#include "engine/execute/recall.h"
 
 #include <sys/param.h>
-
-typedef struct {
-    Launch launch;
-    Changes writes;
-    bool is_muted; // it was part of a trial, and recorded nothing for the rules
-} Outcome;
 
 // Labels begin at 2, since a choice between 0 and 1 would be rewritten as its condition.
 Term phase_label(Engine *engine) {
@@ -101,65 +94,6 @@ static void make_indices(Engine *engine, Launch *launch, bool in_first_cluster) 
     }
 }
 
-static void add_record_terms(Engine *engine, Term address, TermList *inputs) {
-    const Region *region = pointer_region(engine, address, NULL);
-    if (!region || region->kind != REGION_VARIABLE) {
-        PUSH(engine->arena, inputs, address);
-        return;
-    }
-    const Contents *contents = contents_in(engine, &engine->state, region);
-    PUSH(engine->arena, inputs, contents->background);
-    EACH(cell, &contents->cells) {
-        PUSH(engine->arena, inputs, term_constant(engine->terms, cell->offset));
-        PUSH(engine->arena, inputs, state_simplify(engine, cell->value.term));
-    }
-}
-
-// Everything that a launch hands to its kernel.
-static TermList inputs_of(Engine *engine, const Launch *launch) {
-    TermList inputs = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        PUSH(engine->arena, &inputs, launch->grid[axis].term);
-        PUSH(engine->arena, &inputs, launch->block[axis].term);
-    }
-    PUSH(engine->arena, &inputs, launch->shared_bytes.term);
-    for (size_t index = 0; index < launch->count; index++) {
-        Term argument = launch->arguments[index].term;
-        const IrVariables *parameters = launch->kernel ? &launch->kernel->parameters : NULL;
-        if (parameters && index < parameters->count && parameters->items[index]->by_value)
-            add_record_terms(engine, argument, &inputs);
-        else if (argument)
-            PUSH(engine->arena, &inputs, argument);
-    }
-    return inputs;
-}
-
-// What the host knows about the values that it passes, about the sizes of the buffers, and about
-// whatever those are compared with.
-static Term relevant_facts(Engine *engine, const TermList *inputs) {
-    TermList symbols = {0};
-    EACH(input, inputs) {
-        const Region *region = pointer_region(engine, *input, NULL);
-        term_symbols(engine->arena, *input, &symbols);
-        if (region && region->size.term)
-            term_symbols(engine->arena, region->size.term, &symbols);
-    }
-    Term known = state_known(engine);
-    Parts parts = term_conjuncts(&known);
-    Term facts = engine->one;
-    for (Term before = NULL; before != facts;) {
-        before = facts;
-        for (size_t index = 0; index < parts.count; index++) {
-            if (!term_contains_any(parts.items[index], &symbols))
-                continue;
-            facts = term_and(engine->terms, facts, parts.items[index]);
-            if (parts.items[index]->kind != TERM_ANY)
-                term_symbols(engine->arena, parts.items[index], &symbols);
-        }
-    }
-    return facts;
-}
-
 // Whether no launch so far had this kernel, this place, and pointers to the same kinds of memory.
 // The instantiations of a template count as one kernel.
 static bool is_new_kind(Engine *engine, const Launch *launch, const TermList *inputs) {
@@ -243,18 +177,20 @@ int64_t run_for_script(Engine *host, Launch *launch, Term facts, Script *script)
            run_on_device(host, &device, facts, script, call_kernel, launch)->run->steps_left;
 }
 
-static Changes run_thread(Engine *host, Launch *launch, Term facts, void (*body)(Engine *, void *),
-                          void *context, bool *is_reusable) {
+static Outcome *run_thread(Engine *host, Launch *launch, Term facts, void (*body)(Engine *, void *),
+                           void *context) {
     DeviceRun device = {.launch = launch};
     const Engine *engine = run_on_device(host, &device, facts, NULL, body, context);
-    host->world->kernel_steps_left -= KERNEL_STEPS - engine->run->steps_left;
-    *is_reusable = !device.read_known_value;
-    Changes writes = {0};
+    Outcome *outcome = NEW(host->arena, Outcome);
+    *outcome = (Outcome){.facts = facts,
+                         .sightings = device.sightings,
+                         .steps = KERNEL_STEPS - engine->run->steps_left,
+                         .is_muted = host->muted};
     EACH(region, &device.written)
         if ((*region)->space != SPACE_SHARED)
             EACH(write, &(*region)->upkeep->device_writes->list)
-                PUSH(engine->arena, &writes.list, *write);
-    return writes;
+                PUSH(engine->arena, &outcome->writes.list, *write);
+    return outcome;
 }
 
 static void publish_run(Engine *engine, const Launch *launch) {
@@ -300,43 +236,27 @@ static void assume_any_effect(Engine *engine, const Launch *launch) {
 
 static const Outcome *run_or_recall(Engine *engine, Launch *launch, void (*body)(Engine *, void *),
                                     void *context) {
-    TermList key = inputs_of(engine, launch);
-    bool is_owed = !engine->muted && !engine->world->is_abroad && is_new_kind(engine, launch, &key);
-    Term facts = relevant_facts(engine, &key);
-    PUSH(engine->arena, &key, facts);
-    if (!body)
-        PUSH(engine->arena, &key, function_address(engine, launch->kernel).term);
-    PUSH(engine->arena, &key, term_constant(engine->terms, launch->site.location.offset));
-    size_t size = key.count * sizeof *key.items;
-    const Outcome *known = body ? NULL : map_get(&engine->world->kernel_runs, key.items, size);
-    if (known && (engine->muted || !known->is_muted)) {
-        Launch now = *launch;
-        *launch = known->launch;
-        launch->site = now.site;
-        launch->stream = now.stream;
-        launch->arguments = now.arguments;
-        launch->is_cooperative = now.is_cooperative;
-        launch->may_start_early = now.may_start_early;
-        launch->is_repeat = true;
+    TermList inputs = launch_inputs(engine, launch);
+    bool is_owed =
+        !engine->muted && !engine->world->is_abroad && is_new_kind(engine, launch, &inputs);
+    Term facts = relevant_facts(engine, &inputs);
+    const Outcome *known = body ? NULL : recall_run(engine, launch, &inputs, facts);
+    if (known)
         return known;
-    }
     int64_t *spent = steps_spent(engine, launch->kernel);
     bool may_repeat =
         !engine->muted && !engine->world->is_abroad && *spent > 0 && *spent < ONE_KERNEL_STEPS;
-    int64_t steps_left = engine->world->kernel_steps_left;
-    if (steps_left <= 0 && !is_owed && !may_repeat)
+    if (engine->world->kernel_steps_left <= 0 && !is_owed && !may_repeat)
         return NULL;
-    bool is_reusable;
-    Outcome *outcome = NEW(engine->arena, Outcome);
-    outcome->writes = run_thread(engine, launch, facts, body ? body : call_kernel,
-                                 body ? context : launch, &is_reusable);
-    *spent += steps_left - engine->world->kernel_steps_left;
-    if (!body)
-        write_script(engine, launch, facts, steps_left - engine->world->kernel_steps_left);
-    outcome->launch = *launch;
-    outcome->is_muted = engine->muted;
-    if (is_reusable && !body)
-        map_put(engine->arena, &engine->world->kernel_runs, key.items, size, outcome);
+    Outcome *outcome =
+        run_thread(engine, launch, facts, body ? body : call_kernel, body ? context : launch);
+    engine->world->kernel_steps_left -= outcome->steps;
+    *spent += outcome->steps;
+    if (!body) {
+        write_script(engine, launch, facts, outcome->steps);
+        outcome->launch = *launch;
+        remember_run(engine, outcome, &inputs);
+    }
     return outcome;
 }
 

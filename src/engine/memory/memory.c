@@ -102,6 +102,14 @@ static bool was_written_by_kernel(Engine *engine, const Region *region, Term off
     return false;
 }
 
+static void note_sighting(Engine *engine, const Region *region, const Contents *contents) {
+    Sightings *sightings = &engine->run->device->sightings;
+    for (size_t index = sightings->count; index--;)
+        if (sightings->items[index].contents == contents)
+            return;
+    PUSH(engine->arena, sightings, (Sighting){region, contents});
+}
+
 // Device code trusts pointers, constants and single numbers that the host left, but not bulk data.
 static Value read_contended(Engine *engine, const Region *region, Term offset, const IrType *type) {
     const Contents *contents = contents_in(engine, &engine->state, region);
@@ -110,7 +118,7 @@ static Value read_contended(Engine *engine, const Region *region, Term offset, c
                       (region->variable && region->variable->is_const);
     if (is_trusted && region->space != SPACE_SHARED &&
         !was_written_by_kernel(engine, region, offset, type)) {
-        engine->run->device->read_known_value = true;
+        note_sighting(engine, region, contents);
         return contents_read(engine, contents, offset, type);
     }
     uint64_t moment =
