@@ -37,6 +37,17 @@ static const Program programs[] = {
     {SUM_KERNEL "void go(float *p, int j) { sum<<<1, 32>>>(p, j); }\n"
                 "int main() { float *d; cudaMalloc(&d, 128);\n",
      "go(d, %1$d);\n", 8000, "}", "unfinished-analysis", NULL},
+    // A costly run stands for the same launch in later iterations, and not for one with other
+    // inputs.
+    {"__global__ void k(float *p, int j) { float t = 0;\n", "t += p[threadIdx.x] * %1$d;\n", 30000,
+     "p[j] = t; } void f(int n, int m) { float *d; cudaMalloc(&d, 4); cudaMemset(d, 0, 4);\n"
+     "for (int i = 0; i < 16; i++) if (n > i) k<<<n, 1>>>(d, i == 15); }",
+     "out-of-bounds", "\"budget\""},
+    // A run that read a constant stands for a later launch only while the constant is the same.
+    {"__constant__ int at; __global__ void k(int *p) { p[at] = 1; }\n"
+     "void go(int *p) { k<<<1, 1>>>(p); }\n"
+     "int main() { int *d, v = 0; cudaMalloc(&d, 4); cudaMemcpyToSymbol(at, &v, 4);\n",
+     "go(d);\n", 2, "v = 1; cudaMemcpyToSymbol(at, &v, 4); go(d); }", "out-of-bounds", NULL},
     // What holds on all of many paths still holds where they meet, and what holds on one does not.
     {"int g(int); void drop(float *d) { cudaFree(d);\n", "if (g(%1$d)) return;\n", 301,
      "} int main() { float *d; cudaMalloc(&d, 4); drop(d); cudaFree(d); }", "double-free", NULL},

@@ -1,6 +1,8 @@
 // Files each kernel's run by its place and inputs, and decides when it may stand for a new launch.
 #include "engine/execute/recall.h"
 
+#include "base/text.h"
+
 static void add_record_terms(Engine *engine, Term address, TermList *inputs) {
     const Region *region = pointer_region(engine, address, NULL);
     if (!region || region->kind != REGION_VARIABLE) {
@@ -95,11 +97,12 @@ static bool still_holds(const Engine *engine, const Outcome *outcome, Term facts
         if (contents_in(engine, &engine->state, sighting->region) != sighting->contents)
             return false;
     return (engine->muted || !outcome->is_muted) &&
-           term_other_conjuncts(engine->terms, outcome->facts, facts) == engine->one;
+           (facts == outcome->facts || term_decide(engine->terms, facts, outcome->facts) == ALWAYS);
 }
 
-// A run that knew less has been everywhere that a new one would go. Its findings may be less exact,
-// so it serves only if a new one would be costly, as in each iteration of the loops around it.
+// A run that knew no more about its inputs has been everywhere that a new one would go. Its
+// findings may be less exact, so it serves only if it was costly. Host loops would repeat it many
+// times.
 const Outcome *recall_run(Engine *engine, Launch *launch, const TermList *inputs, Term facts) {
     const Outcome *known = *shelf_of(engine, launch, inputs, facts);
     if (!known || !still_holds(engine, known, facts)) {
@@ -120,11 +123,38 @@ const Outcome *recall_run(Engine *engine, Launch *launch, const TermList *inputs
     return known;
 }
 
+// Loads count one by one, though all members of an object are loaded from one symbol.
+static void add_unknowns(Arena *arena, Term term, TermList *unknowns) {
+    if (term->kind == TERM_SYMBOL ||
+        (term->kind == TERM_APPLY && text_equal(term->symbol->name, ""))) {
+        PUSH(arena, unknowns, term);
+        return;
+    }
+    for (size_t index = 0; index < term->count; index++)
+        add_unknowns(arena, term->operands[index], unknowns);
+}
+
+// The facts that can have steered a run. The others only tell the rules about sizes.
+static Term steering_facts(Engine *engine, const Outcome *outcome, const TermList *inputs) {
+    if (outcome->sightings.count)
+        return outcome->facts;
+    TermList unknowns = {0};
+    EACH(input, inputs)
+        add_unknowns(engine->arena, *input, &unknowns);
+    Term facts = engine->one;
+    Parts parts = term_conjuncts(&outcome->facts);
+    for (size_t index = 0; index < parts.count; index++)
+        if (term_contains_any(parts.items[index], &unknowns))
+            facts = term_and(engine->terms, facts, parts.items[index]);
+    return facts;
+}
+
 void remember_run(Engine *engine, Outcome *outcome, const TermList *inputs) {
     *shelf_of(engine, &outcome->launch, inputs, outcome->facts) = outcome;
     if (outcome->steps <= KERNEL_STEPS)
         return;
     const Outcome **costly = shelf_of(engine, &outcome->launch, inputs, NULL);
+    outcome->facts = steering_facts(engine, outcome, inputs);
     outcome->earlier = *costly;
     *costly = outcome;
 }

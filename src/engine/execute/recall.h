@@ -7,7 +7,7 @@
 typedef struct Outcome {
     Launch launch;
     Changes writes;
-    Term facts;          // of the host, which it started with
+    Term facts;          // of the host, which a launch must have too
     Sightings sightings; // the memory whose known values it read
     int64_t steps;
     bool is_muted; // it was part of a trial, and recorded nothing for the rules
