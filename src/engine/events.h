@@ -222,7 +222,9 @@ typedef struct {
     size_t orderings; // the steps so far that order threads (script.h), in trials too
     bool has_exact_sync; // one of them is of a kind that only a script shows
     bool uses_cluster;
-    const struct Script *script;           // NULL unless it needs one and could be given one
+    bool moves_matrices;         // its warps load or store whole matrices in shared memory
+    bool has_fragments;          // some by `wmma`, which only a script shows
+    const struct Script *script; // NULL unless it needs one and could be given one
     VECTOR(GridWait) grid_waits, triggers; // of programmatic dependent launch
     bool is_complete; // nothing was skipped: no unseen function was called, no budget ran out
     Map attachments;  // for rules that share work on one run, keyed by an address of their own

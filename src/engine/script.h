@@ -70,8 +70,10 @@ typedef struct Script {
     const Launch *launch; // with a constant block and cluster, and a block index within the cluster
     VECTOR(Step) steps;
     Valuation sample;             // the values that were chosen for unknowns
-    bool has_own_block;           // the block was not guessed
+    bool has_guessed_shape;       // of its block or its grid
     bool has_exact_sync;          // it has a barrier that the search for races does not follow
+    bool needs_sizes;             // a loop's count was lost, and the script must be begun again
+    bool has_sizes;               // which this one was, with values for the launch's numbers
     const Site *skipped;          // a loop whose later accesses are left out, or NULL
     bool is_unfinished;           // a loop is cut short
     const struct Script *shorter; // if so, another in which the launch's large numbers are unknown

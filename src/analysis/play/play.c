@@ -228,7 +228,7 @@ static void play_script(const Engine *engine, const Launch *launch, const Script
     play.threads = play.blocks * play.block_threads;
     play.width = (2 * (size_t)play.threads) + MAX_SCRIPTED_BARRIERS;
     play.actors = NEW_ARRAY(play.arena, Actor, play.threads);
-    faults->is_exact = script->has_own_block && !script->sample.count;
+    faults->is_exact = !script->has_guessed_shape && !script->sample.count;
     faults->sample = &script->sample;
     faults->has_cluster = play.blocks > 1;
     values_begin(&play);
@@ -238,7 +238,7 @@ static void play_script(const Engine *engine, const Launch *launch, const Script
         move_to(&play, thread, 0);
     }
     play_to_the_end(&play);
-    if (script->has_exact_sync)
+    if (script->has_exact_sync || launch->run->has_fragments)
         record_omissions(&play, launch);
     arena_destroy(play.arena);
 }

@@ -5,8 +5,10 @@
 
 // What the kernel itself has lost, such as a parity, is not free to be chosen.
 static bool is_sampled_atom(const Script *script, Term term) {
+    const Region *region = term->kind == TERM_SYMBOL ? term->symbol->region : NULL;
+    bool is_optional = script->has_sizes && region && region->kind == REGION_UNKNOWN;
     unsigned varying = DEPENDS_THREAD | DEPENDS_ITERATION | DEPENDS_PER_THREAD | DEPENDS_PER_BLOCK |
-                       DEPENDS_ADDRESS;
+                       (is_optional ? 0 : DEPENDS_ADDRESS);
     return term->symbol && (term->depends & DEPENDS_OPAQUE) && !(term->depends & varying) &&
            (term->id < script->first_term || !term->symbol->is_lost);
 }
@@ -55,7 +57,8 @@ static void choose(const Engine *engine, Script *script, Term subject, Term cond
     size_t bound = script->sample.count;
     int64_t best = 0;
     int best_rounds = -1;
-    for (int64_t value = count ? 1 : WARP_SIZE; atoms.count && best_rounds < rounds;) {
+    int64_t least = script->has_sizes ? TRIED_SIZE : count ? 1 : WARP_SIZE;
+    for (int64_t value = least; atoms.count && best_rounds < rounds;) {
         int passed = bind_all(engine, script, &atoms, value, facts)
                          ? rounds_passed(engine, script, condition, count, rounds)
                          : -1;
@@ -88,17 +91,28 @@ static void complete_sample(const Engine *engine, Script *script) {
     }
 }
 
+typedef struct {
+    Terms *terms;
+    const Valuation *sample;
+} Replacement;
+
 static Term replace_sampled(Term term, void *context) {
-    const Engine *engine = context;
+    const Replacement *replacement = context;
     int64_t value;
-    if (term->symbol && term_value(&engine->script->sample, term, &value))
-        return term_constant(engine->terms, value);
+    if (term->symbol && term_value(replacement->sample, term, &value))
+        return term_constant(replacement->terms, value);
     return term->depends & DEPENDS_OPAQUE ? NULL : term;
 }
 
+static Term with_sample(Terms *terms, const Valuation *sample, Term term) {
+    return sample->count ? term_rewrite(terms, term, replace_sampled, &(Replacement){terms, sample})
+                         : term;
+}
+
 Term sampled_value(Engine *engine, Term term) {
-    return engine->script->sample.count ? term_rewrite(engine->terms, term, replace_sampled, engine)
-                                        : term;
+    if (engine->script->has_sizes && !engine->muted)
+        choose(engine, engine->script, term, engine->one, engine->state.facts, NULL, 1);
+    return with_sample(engine->terms, &engine->script->sample, term);
 }
 
 static bool mentions_shared(Term pointer) {
@@ -139,8 +153,12 @@ static int choose_rounds(Engine *engine, Loop *loop) {
     Script *script = engine->script;
     int rounds = script->has_exact_sync ? 2 * SCRIPTED_ROUNDS : SCRIPTED_ROUNDS;
     if (!term_contains(condition, count))
-        return MAX_SCRIPTED_ROUNDS;
+        return script->has_sizes && !script->has_exact_sync ? PEELED : MAX_SCRIPTED_ROUNDS;
     choose(engine, script, condition, condition, engine->state.facts, count, rounds);
+    if (term_is_lost(sampled_value(engine, condition))) {
+        script->needs_sizes |= !script->has_sizes && !script->is_unfinished;
+        return 0;
+    }
     return rounds_passed(engine, script, condition, count, MAX_SCRIPTED_ROUNDS) <
                    MAX_SCRIPTED_ROUNDS
                ? MAX_SCRIPTED_ROUNDS
@@ -155,15 +173,19 @@ static void cut(Engine *engine, const Loop *loop, const char *reason) {
     engine->script->is_unfinished = true;
 }
 
+static void summarize_quietly(Engine *engine, Loop *loop) {
+    engine->muted++;
+    loop_summarize(engine, loop);
+    engine->muted--;
+}
+
 // The rest of a loop that orders nothing only has to leave the right state behind.
 static void skip_rest(Engine *engine, Loop *loop, const Script *before) {
     Script *script = engine->script;
     Site site = engine_site(engine, loop->node->location);
     size_t orderings = engine->launch->run->orderings, accesses = script->accesses;
     Term guard = engine->state.guard;
-    engine->muted++;
-    loop_summarize(engine, loop);
-    engine->muted--;
+    summarize_quietly(engine, loop);
     if (script->accesses != accesses && !script->skipped)
         script->skipped = arena_copy(engine->arena, &site, sizeof site);
     if (engine->launch->run->orderings != orderings || script->polls != before->polls) {
@@ -172,6 +194,32 @@ static void skip_rest(Engine *engine, Loop *loop, const Script *before) {
     } else if (script->steps.count != before->steps.count) {
         engine_step(engine, (Step){.kind = STEP_WARP, .site = site});
     }
+}
+
+// Whether all threads that enter a loop meet in it, at no barrier but the block's own.
+static bool can_leap(const Engine *engine, const Script *before, Term guard) {
+    const Script *script = engine->script;
+    for (size_t index = before->steps.count; index < script->steps.count; index++)
+        if (is_plain_block_step(&script->steps.items[index]))
+            return !script->has_exact_sync && !script->needs_sizes && engine->run->steps_left > 0 &&
+                   !(term_other_conjuncts(engine->terms, engine->state.guard, guard)->depends &
+                     (DEPENDS_THREAD | DEPENDS_PER_THREAD));
+    return false;
+}
+
+// Such barriers have no phases to lose count of. So the script can go on after the loop, with all
+// that the iterations so far have begun taken to be over.
+static void leap_over_rest(Engine *engine, Loop *loop) {
+    Site site = engine_site(engine, loop->node->location);
+    Step step = {.kind = STEP_COMMIT, .site = site, .queue = QUEUE_COPIES, .amount = engine->zero};
+    engine_step(engine, step);
+    step.kind = STEP_WAIT_GROUPS;
+    engine_step(engine, step);
+    engine_barrier(engine, SCOPE_BLOCK, &(Call){.site = site});
+    summarize_quietly(engine, loop);
+    engine->script->is_unfinished = true;
+    if (!engine->script->skipped)
+        engine->script->skipped = arena_copy(engine->arena, &site, sizeof site);
 }
 
 void script_loop(Engine *engine, Loop *loop) {
@@ -197,6 +245,8 @@ void script_loop(Engine *engine, Loop *loop) {
              state_decide(engine, loop_peek(engine, loop, NULL)) == NEVER &&
              loop->unrolled <= MAX_SCRIPTED_ROUNDS))
             loop_iterate(engine, loop);
+        else if (orders && can_leap(engine, &before, guard))
+            return leap_over_rest(engine, loop);
         else if (orders)
             cut(engine, loop, "only the first iterations of this loop are followed");
         else
@@ -204,9 +254,23 @@ void script_loop(Engine *engine, Loop *loop) {
     }
 }
 
-// A kernel with launch bounds is nearly always launched with that many threads, in rows of a warp.
+// A kernel with launch bounds is nearly always launched with that many threads. Gives 0 if no
+// number is safe to try.
+static int64_t threads_to_try(const Engine *engine, const Launch *launch) {
+    if (launch->kernel->max_threads || term_is_constant(thread_count(engine, launch)))
+        return launch->kernel->max_threads;
+    bool is_line = term_is(launch->block[1].term, 1) && term_is(launch->block[2].term, 1);
+    const Symbol *width = launch->block[0].term->symbol;
+    // Barriers of the kernel's own count on the whole block, unless any size may be asked for.
+    if (launch->run->has_exact_sync)
+        return is_line && !launch->is_assumed && width && !width->is_lost ? TRIED_BLOCK : 0;
+    // The first warps of a block race among themselves as they would with the others there.
+    return is_line || launch->run->moves_matrices ? TRIED_PART_OF_BLOCK : 0;
+}
+
+// The rows of a block are taken to be warps.
 static bool settle_block(const Engine *engine, Launch *launch) {
-    int64_t threads = launch->kernel->max_threads;
+    int64_t threads = threads_to_try(engine, launch);
     int unknown = 0;
     for (int axis = 0; axis < 3; axis++) {
         Term extent = launch->block[axis].term;
@@ -250,18 +314,57 @@ static const char *refusal(Engine *engine, Launch *copy, int64_t spent) {
     return settle_cluster(engine, copy) ? NULL : "the size of the cluster is not known";
 }
 
+static bool has_choice(Term term) {
+    return term->kind == TERM_CHOICE || (term->kind == TERM_WRAP && has_choice(term->operands[0]));
+}
+
+static bool is_number(const Launch *launch, size_t index) {
+    const IrVariables *parameters = &launch->kernel->parameters;
+    return index < parameters->count && parameters->items[index]->type->kind == TYPE_INTEGER &&
+           launch->arguments[index].term;
+}
+
+// Arithmetic on many unknowns outgrows a term, so they get their values before the kernel runs.
+static void give_sizes(Engine *engine, Script *script, Launch *launch, Term facts) {
+    Value *arguments = arena_copy(engine->arena, launch->arguments, launch->count * sizeof(Value));
+    const IrVariables *parameters = &launch->kernel->parameters;
+    for (size_t index = 0; index < launch->count && index < parameters->count; index++) {
+        Term term = arguments[index].term;
+        if (is_number(launch, index)) {
+            choose(engine, script, term, engine->one, facts, NULL, 1);
+            arguments[index] = value_of(with_sample(engine->terms, &script->sample, term));
+        } else if (term && parameters->items[index]->type->kind == TYPE_POINTER &&
+                   !pointer_region(engine, term, NULL) && !term_is_constant(term)) {
+            arguments[index] = unknown_argument(engine, parameters->items[index]);
+        }
+    }
+    launch->arguments = arguments;
+}
+
 // `model` has its block and its cluster settled.
-static Script *script_for(Engine *engine, const Launch *model, Term facts, int64_t *spent) {
+static Script *script_for(Engine *engine, const Launch *model, Term facts, bool has_sizes,
+                          int64_t *spent) {
     Launch *launch = arena_copy(engine->arena, model, sizeof *model);
     Script *script = NEW(engine->arena, Script);
     *script = (Script){.launch = launch,
+                       .has_sizes = has_sizes,
                        .has_exact_sync = model->run->has_exact_sync,
                        .first_term = term_unknown(engine, ANY_INTEGER, NULL)->id};
-    // A grid that is an unknown of its own would otherwise grow with the work that it strides over.
-    for (int axis = 0; axis < 3; axis++)
-        if (launch->is_assumed && is_sampled_atom(script, launch->grid[axis].term))
+    // A grid that is an unknown of its own, or has a cap, would otherwise grow with the work that
+    // it strides over.
+    for (int axis = 0; axis < 3; axis++) {
+        Term extent = launch->grid[axis].term;
+        if (launch->is_assumed ? is_sampled_atom(script, extent) : has_choice(extent)) {
             launch->grid[axis] = value_of(launch->cluster[axis]);
-    *spent += (SCRIPT_STEPS / MAX_SCRIPTS) + run_for_script(engine, launch, facts, script);
+            script->has_guessed_shape = true;
+        }
+    }
+    if (has_sizes)
+        give_sizes(engine, script, launch, facts);
+    *spent += run_for_script(engine, launch, facts, script);
+    if (script->needs_sizes)
+        return script_for(engine, model, facts, true, spent);
+    *spent += SCRIPT_STEPS / MAX_SCRIPTS;
     complete_sample(engine, script);
     return script;
 }
@@ -271,9 +374,9 @@ static bool forget_large_numbers(Engine *engine, Launch *launch) {
     const IrVariables *parameters = &launch->kernel->parameters;
     Value *arguments = arena_copy(engine->arena, launch->arguments, launch->count * sizeof(Value));
     bool has_any = false;
-    for (size_t index = 0; index < launch->count && index < parameters->count; index++) {
+    for (size_t index = 0; index < launch->count; index++) {
         Term number = arguments[index].term;
-        if (parameters->items[index]->type->kind != TYPE_INTEGER || !term_is_constant(number) ||
+        if (!is_number(launch, index) || !term_is_constant(number) ||
             number->value < MAX_SCRIPTED_ROUNDS)
             continue;
         arguments[index] = value_of(
@@ -301,8 +404,10 @@ static bool is_new_script(const Engine *engine, const Launch *launch) {
 
 void write_script(Engine *engine, Launch *launch, Term facts, int64_t steps) {
     KernelRun *run = launch->run;
-    if (engine->muted || !(run->has_copies || run->has_exact_sync) ||
-        !is_new_script(engine, launch))
+    bool is_needed = run->has_exact_sync || run->has_fragments;
+    // A run that is past its budget unrolls no loops, and loses the addresses of most tiles.
+    bool is_useful = run->has_copies || (run->moves_matrices && steps > KERNEL_STEPS);
+    if (engine->muted || !(is_needed || is_useful) || !is_new_script(engine, launch))
         return;
     // The instantiations of a template share a budget.
     Location definition = launch->kernel->location;
@@ -313,15 +418,18 @@ void write_script(Engine *engine, Launch *launch, Term facts, int64_t steps) {
     const char *reason =
         steps > SCRIPT_STEPS ? "the kernel is too long" : refusal(engine, &model, *spent);
     if (reason) {
-        if (run->has_exact_sync)
+        if (is_needed)
             record_gap(engine, GAP_PRECISION, (Site){.function = launch->kernel}, NULL,
                        "its barriers and asynchronous operations are not checked, since %s",
                        reason);
         return;
     }
-    Script *script = script_for(engine, &model, facts, spent);
-    script->has_own_block = term_is_constant(thread_count(engine, launch));
-    if (script->is_unfinished && forget_large_numbers(engine, &model))
-        script->shorter = script_for(engine, &model, facts, spent);
+    Script *script = script_for(engine, &model, facts, false, spent);
+    script->has_guessed_shape |= !term_is_constant(thread_count(engine, launch));
+    if (script->is_unfinished && forget_large_numbers(engine, &model)) {
+        Script *shorter = script_for(engine, &model, facts, false, spent);
+        shorter->has_guessed_shape = true;
+        script->shorter = shorter;
+    }
     run->script = script;
 }

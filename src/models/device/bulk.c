@@ -4,10 +4,11 @@
 #include "base/text.h"
 #include "models/device/operations.h"
 
+#include <sys/param.h>
+
 enum {
     SMALLEST_BOX = 16,        // of a tensor copy, and a row of a matrix that a descriptor gives
     DESCRIPTOR_MASK = 0x3FFF, // its address, in units of that size
-    SMALLEST_FRAGMENT = 4,    // rows and columns
     GLOBAL_SPACE = 0,         // of cuda::ptx::dot_space
 };
 
@@ -159,25 +160,58 @@ static void store(const Operation *operation) {
     access_bytes(operation, operation->target, operation->amount, ACCESS_WRITE);
 }
 
-// Every shape of fragment holds the corner that a script looks at.
+// The lines in which a fragment lies in memory.
+typedef struct {
+    int64_t count, bytes;
+} Lines;
+
+// The type is `fragment<use, m, n, k, element, layout>`, and an accumulator is told its layout.
+static Lines lines_of(const Operation *operation) {
+    const IrVariables *parameters = &operation->call->function->parameters;
+    const IrType *fragment = parameters->items[!!operation->target]->type->element;
+    const IrType *element = parameters->items[!operation->target]->type->element;
+    if (!fragment || !element || fragment->template_arguments.count < 6)
+        return (Lines){0};
+    const IrTemplateArgument *arguments = fragment->template_arguments.items;
+    if (!arguments[0].type || !arguments[5].type)
+        return (Lines){0};
+    int64_t rows = arguments[text_ends_with(arguments[0].type->name, "matrix_b") ? 3 : 1].value;
+    int64_t columns = arguments[text_ends_with(arguments[0].type->name, "matrix_a") ? 3 : 2].value;
+    if (operation->count && !term_is_constant(operation->count))
+        rows = columns = MIN(rows, columns);
+    bool by_column =
+        term_is(operation->count, 1) || text_ends_with(arguments[5].type->name, "col_major");
+    return (Lines){by_column ? columns : rows, (by_column ? rows : columns) * element->size};
+}
+
+// Which lane moves which element is not specified, so each is given a line.
+static void move_line(Engine *engine, void *context) {
+    const Operation *operation = context;
+    Terms *terms = engine->terms;
+    const IrVariable *pointer = operation->call->function->parameters.items[!operation->target];
+    Term offset = term_multiply(terms, lane_of(engine, engine->launch), operation->amount);
+    access_bytes(operation,
+                 term_add(terms, operation->target ? operation->target : operation->source,
+                          term_scale(terms, offset, pointer->type->element->size)),
+                 term_constant(terms, lines_of(operation).bytes),
+                 operation->target ? ACCESS_WRITE : ACCESS_READ);
+}
+
 static void move_fragment(const Operation *operation) {
     Engine *engine = operation->engine;
     Terms *terms = engine->terms;
+    KernelRun *run = engine->launch->run;
     join_lanes(engine, operation->call, NULL);
-    const IrVariables *parameters = &operation->call->function->parameters;
-    const IrType *element =
-        parameters->count > 1 ? parameters->items[!operation->target]->type->element : NULL;
-    if (engine->script && operation->amount && element) {
-        Term row = term_remainder(terms, lane_of(engine, engine->launch),
-                                  term_constant(terms, SMALLEST_FRAGMENT));
-        Term offset =
-            term_scale(terms, term_multiply(terms, row, operation->amount), element->size);
-        access_bytes(
-            operation,
-            term_add(terms, operation->target ? operation->target : operation->source, offset),
-            term_constant(terms, SMALLEST_FRAGMENT * element->size),
-            operation->target ? ACCESS_WRITE : ACCESS_READ);
+    Lines lines = operation->amount ? lines_of(operation) : (Lines){0};
+    Term address = operation->target ? operation->target : operation->source;
+    if (lines.bytes && engine->script) {
+        state_when(
+            engine,
+            term_less(terms, lane_of(engine, engine->launch), term_constant(terms, lines.count)),
+            move_line, (void *)operation);
         add_step(operation, (Step){.kind = STEP_WARP});
+    } else if (lines.bytes && pointer_space(engine, address) == SPACE_SHARED) {
+        run->moves_matrices = run->has_fragments = true;
     }
     engine_call_unknown(engine, operation->call);
 }
@@ -199,7 +233,7 @@ const OperationRow bulk_rows[] = {
     {"cuda::ptx::tcgen05_mma*", "-ts", multiply},
     {"cuda::ptx::ld_shared", "sa", load},
     {"cuda::ptx::st_shared", "ta", store},
-    {"nvcuda::wmma::load_matrix_sync", "-sa", move_fragment},
-    {"nvcuda::wmma::store_matrix_sync", "t-a", move_fragment},
+    {"nvcuda::wmma::load_matrix_sync", "-sac", move_fragment},
+    {"nvcuda::wmma::store_matrix_sync", "t-ac", move_fragment},
     {0},
 };

@@ -120,6 +120,7 @@ static void move_row(Engine *engine, void *context) {
 
 // The first lanes each name one row, and the warp moves them together.
 static void move_matrices(Engine *engine, Call *call) {
+    engine->launch->run->moves_matrices = true;
     engine_barrier(engine, SCOPE_WARP, call);
     state_when(engine,
                term_less(engine->terms, lane_of(engine, engine->launch), call->arguments[1].term),

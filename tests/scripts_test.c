@@ -1,0 +1,83 @@
+// Tests how far the scripts of asynchronous kernels reach. Each program is correct, and has one
+// fault without its ORDER. None is meant to be run.
+#include "base/text.h"
+#include "tests/support/run.h"
+#include "tests/support/suite.h"
+
+static const char head[] =
+    "#include <cuda/barrier>\n#include <cuda_pipeline.h>\n#include <mma.h>\n"
+    "using namespace nvcuda::wmma;\n"
+    "__device__ void fetch(int *to, const int *from) {\n"
+    "  __pipeline_memcpy_async(to, from, 4); __pipeline_commit(); __pipeline_wait_prior(0); }\n";
+
+static const struct {
+    const char *order, *rule, *text;
+} programs[] = {
+    // Only the last rows of the fragment come from the other warp.
+    {"__syncthreads()", "shared-memory-race",
+     "__global__ void k(half *in) { __shared__ half s[16][16]; int t = threadIdx.x;\n"
+     "  if (t >= 48) s[15][t - 48] = in[t];\n"
+     "  ORDER; fragment<matrix_a, 16, 16, 16, half, row_major> a;\n"
+     "  if (t < 32) load_matrix_sync(a, &s[0][0], 16); }\n"
+     "void run(half *in) { k<<<1, 64>>>(in); }\n"},
+    // A fragment by columns has eight lines, and the other warp's lie just after them.
+    {"__syncthreads()", "shared-memory-race",
+     "__global__ void k(half *in) { __shared__ half s[16][16]; int t = threadIdx.x;\n"
+     "  if (t >= 48) s[7][t - 48] = in[t];\n"
+     "  ORDER; fragment<matrix_b, 32, 8, 16, half, col_major> b;\n"
+     "  if (t >= 48) s[8][t - 48] = in[t];\n"
+     "  if (t < 32) load_matrix_sync(b, &s[0][0], 16); }\n"
+     "void run(half *in) { k<<<1, 64>>>(in); }\n"},
+    // The fault comes after a loop that is too long to play.
+    {"__syncthreads()", "shared-memory-race",
+     "__global__ void k(int *p) { __shared__ int s[64]; __shared__ float c[2][256];\n"
+     "  int t = threadIdx.x, r = 0;\n"
+     "  for (int i = 0; i < 4096; i++) {\n"
+     "    fetch(s + t, p + i * 64 + t); __syncthreads(); r += s[63 - t]; __syncthreads(); }\n"
+     "  fragment<accumulator, 16, 16, 16, float> sum; fill_fragment(sum, r);\n"
+     "  store_matrix_sync(c[t / 32], sum, 16, mem_row_major); ORDER; p[t] = c[1][t]; }\n"
+     "void run(int *p) { k<<<1, 64>>>(p); }\n"},
+    // The block is an input.
+    {"__syncthreads()", "uninitialized-barrier",
+     "__global__ void k() { __shared__ cuda::barrier<cuda::thread_scope_block> b;\n"
+     "  if (!threadIdx.x) init(&b, blockDim.x);\n"
+     "  ORDER; b.arrive_and_wait(); }\n"
+     "void run(int threads) { k<<<1, threads>>>(); }\n"},
+    // Nothing says what the block is.
+    {"__syncthreads()", "shared-memory-race",
+     "__global__ void k(half *in) { __shared__ half s[16][16];\n"
+     "  if (threadIdx.x < 16) s[threadIdx.y][threadIdx.x] = in[threadIdx.x];\n"
+     "  ORDER; fragment<matrix_a, 16, 16, 16, half, row_major> a;\n"
+     "  load_matrix_sync(a, &s[0][0], 16); }\n"},
+    // The count of the loop outgrows a term.
+    {"__syncthreads()", "shared-memory-race",
+     "#define MIX n = min(n, a) + max(n, b) / c;\n"
+     "__global__ void k(half *in, int n, int a, int b, int c) { __shared__ half s[256];\n"
+     "  MIX MIX MIX MIX MIX MIX\n"
+     "  for (int i = 0; i < n; i += 128) { s[threadIdx.x] = in[i]; __syncthreads();\n"
+     "    fragment<matrix_a, 16, 16, 16, half, row_major> f; load_matrix_sync(f, s, 16); ORDER; }\n"
+     "}\n"
+     "void run(half *in, int n, int a, int b, int c) { k<<<1, 256>>>(in, n, a, b, c); }\n"},
+};
+
+static const char *findings(Scratch *scratch, const char *order, const char *text) {
+    scratch_write(scratch, "a.cu",
+                  arena_format(scratch->arena, "#define ORDER %s\n%s%s", order, head, text));
+    Outcome outcome = RUN(scratch, "cudalint", "-q", "--format", "concise", "--select",
+                          "race,barrier,coverage", "a.cu", "--", "-std=c++17", "-arch=sm_90a");
+    return outcome.output.data;
+}
+
+START_TEST(finds_the_missing_order_and_nothing_else) {
+    Scratch scratch = scratch_create();
+    ck_assert_str_eq(findings(&scratch, programs[_i].order, programs[_i].text), "");
+    const char *found = findings(&scratch, "", programs[_i].text);
+    ck_assert_msg(text_ends_with(found, arena_format(scratch.arena, "[%s]\n", programs[_i].rule)),
+                  "found: %s", found);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, finds_the_missing_order_and_nothing_else, 0, COUNT_OF(programs));
+}
