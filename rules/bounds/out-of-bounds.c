@@ -1,5 +1,6 @@
 // Code indexes past either end of an array or of memory that CUDA allocated.
 #include "analysis/bounds/overrun.h"
+#include "rules/support/host.h"
 #include "rules/support/witness.h"
 
 #include <inttypes.h>
@@ -40,10 +41,13 @@ static void on_access(Check *check, const Access *access) {
     if (!is_covered(access) || has_reported_from(check, CAUSE(SIZE, region), access->site.location))
         return;
     const Overrun *overrun = find_overrun(check->engine, access);
+    const Restated *restated = overrun ? NULL : numbers_restate(check->engine, access);
+    overrun = restated ? find_overrun(check->engine, &restated->access) : overrun;
     if (!overrun)
         return;
     note_line(check, access);
     Finding *finding = report_overrun(check, access, overrun);
+    note_restated(check, finding, restated);
     note_region(check, finding, region);
     note_callers(check, finding, access->site);
     add_help(check, finding, "%s", help(access, overrun));

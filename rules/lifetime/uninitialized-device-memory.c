@@ -97,7 +97,7 @@ static void check_member(Check *check, const Access *access) {
     const Engine *engine = check->engine;
     const Region *region = access->target.region;
     if (region && region_is_inferred(region) && region->space >= SPACE_PINNED &&
-        access->kind & ACCESS_READ && access_is_certain(access) && !is_partly_seen(engine) &&
+        access->kind & ACCESS_READ && !is_partly_seen(engine) &&
         member_is_never_written(engine, region))
         report_blank(check, access, "although nothing in the program gives it a value");
 }

@@ -2,6 +2,7 @@
 #include "rules/size/measure.h"
 
 #include "analysis/threads/inspect.h"
+#include "rules/support/host.h"
 #include "solver/valuation.h"
 
 #include <sys/param.h>
@@ -60,24 +61,19 @@ static bool exceeds_in_samples(const Engine *engine, const Access *access, Term 
     return tried > 2;
 }
 
-static void on_access(Check *check, const Access *access) {
+// `region` is the real one, of which the access may have a copy with its size restated. Returns the
+// finding, or NULL.
+static Finding *check_fit(Check *check, const Access *access, const Region *region) {
     const Engine *engine = check->engine;
     Terms *terms = engine->terms;
-    const Region *region = access->target.region;
-    if (!access->call || access->launch || access->type || !region || !region->size.term ||
-        !access->bytes.term || term_is(access->bytes.term, 0) ||
-        (region->kind == REGION_UNKNOWN && !region_is_inferred(region)) ||
-        !access_is_certain(access) ||
-        (access->side == SIDE_HOST && space_is_pageable(region->space)))
-        return;
-    Term size = state_simplify(engine, region->size.term);
+    Term size = state_simplify(engine, access->target.region->size.term);
     Term end = term_add(terms, access->target.offset, access->bytes.term);
     Term excess = at_last_iteration(engine, access, term_subtract(terms, end, size));
     // How much is moved between sides that do not conform is up to the compiler.
     bool is_proven = is_surplus(engine, excess, size);
     if (!(is_proven || exceeds_in_samples(engine, access, end, size)) ||
         sides_differ(engine, access->call))
-        return;
+        return NULL;
 
     Term offset = term_subtract(terms, term_add(terms, size, excess), access->bytes.term);
     Finding *finding = report_from(
@@ -99,6 +95,40 @@ static void on_access(Check *check, const Access *access) {
     // If the other buffer agrees with the count, this one's size is the odd one out.
     if (term_is(offset, 0) && buffer_of_size(engine, access->call, access->bytes.term))
         explain(check, finding, CAUSE(SIZE, region));
+    return finding;
+}
+
+// One of several buffers that a condition chooses from may never come with this count, unless the
+// same condition chooses the count.
+static bool narrow_to_target(const Engine *engine, Access *access) {
+    Term bytes = term_simplify(engine->terms, access->guard, access->bytes.term);
+    bool is_chosen_alike = bytes != access->bytes.term &&
+                           
+                           bytes != state_simplify(engine, access->bytes.term);
+    access->bytes.term = bytes;
+    return is_chosen_alike;
+}
+
+static void on_access(Check *check, const Access *given) {
+    const Engine *engine = check->engine;
+    const Region *region = given->target.region;
+    if (!given->call || given->launch || given->type || !region || !region->size.term ||
+        !given->bytes.term || term_is(given->bytes.term, 0) ||
+        (region->kind == REGION_UNKNOWN && !region_is_inferred(region)) ||
+        (given->side == SIDE_HOST && space_is_pageable(region->space)))
+        return;
+    Access access = *given;
+    bool is_certain = access_is_certain(given);
+    if (!is_certain && !is_first_use(engine, given) && !narrow_to_target(engine, &access))
+        return;
+    Finding *finding = check_fit(check, &access, region);
+    const Restated *restated = finding ? NULL : numbers_restate(engine, &access);
+    finding = restated ? check_fit(check, &restated->access, region) : finding;
+    if (!finding)
+        return;
+    note_restated(check, finding, restated);
+    if (!is_certain)
+        finding->severity = SEVERITY_WARNING;
 }
 
 const Rule rule_copy_overrun = {.on_access = on_access};

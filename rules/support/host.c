@@ -104,6 +104,14 @@ bool is_partly_seen(const Engine *engine) {
     return engine->unit->status != STATUS_ANALYZED;
 }
 
+void note_restated(Check *check, Finding *finding, const Restated *restated) {
+    if (!restated)
+        return;
+    finding->severity = SEVERITY_WARNING;
+    add_note(check, finding, restated->store->location, "the code in view sets '%s' only like this",
+             restated->store->operands.items[1]->field->name);
+}
+
 void explain_failed_copy(Check *check, Finding *finding, const Region *region) {
     explain(check, finding, CAUSE(CONTENTS, region));
     explain(check, finding, CAUSE(RESULT, region));

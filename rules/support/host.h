@@ -3,6 +3,7 @@
 #pragma once
 
 #include "models/streams/streams.h"
+#include "analysis/members/numbers.h"
 #include "rules/support/rule.h"
 
 // "'cudaMemcpy'", without a version suffix.
@@ -51,6 +52,9 @@ const IrVariable *region_parameter(const Region *region);
 // Some findings are that a step is missing: a pointer never set, a buffer never written, released
 // or fetched. That cannot be said of a file where compile errors hid some of the code.
 bool is_partly_seen(const Engine *engine);
+
+// The finding rests on what members are set to, unless `restated` is NULL.
+void note_restated(Check *check, Finding *finding, const Restated *restated);
 
 // The finding is about a copy that was meant to fill or to fetch a region, which may be NULL.
 void explain_failed_copy(Check *check, Finding *finding, const Region *region);

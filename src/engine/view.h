@@ -116,6 +116,10 @@ Term global_address(const Engine *engine, IrVariable *variable);
 // opaque value otherwise.
 Value memory_peek(const Engine *engine, Term address, const IrType *type);
 
+// If a number was loaded from unknown memory, the one that lay `distance` bytes after it at that
+// time; else NULL.
+Term memory_loaded_beside(const Engine *engine, Term loaded, int64_t distance, const IrType *type);
+
 // The regions that a pointer reaches, through any chain of stored pointers.
 Regions memory_reach(const Engine *engine, Term pointer);
 

@@ -3,6 +3,7 @@
 
 #include "analysis/ask.h"
 #include "analysis/members/members.h"
+#include "analysis/members/numbers.h"
 #include "models/models.h"
 #include "rules/support/rule.h"
 
@@ -35,6 +36,7 @@ Findings analyze(IrUnit *unit, const AnalysisOptions *options) {
     *check = (Check){.rule = &last};
     Models models = library_models;
     models.describe_member = member_describe;
+    models.note_number = number_note;
     engine_run(unit, options, &models, checks);
     return reports_findings(unit->arena, &reports);
 }

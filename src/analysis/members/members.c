@@ -3,6 +3,7 @@
 // same, and the numbers that it is made from still hold what they held then.
 #include "analysis/members/members.h"
 
+#include "analysis/members/numbers.h"
 #include "analysis/members/sources.h"
 #include "analysis/members/writes.h"
 #include "base/text.h"
@@ -33,17 +34,6 @@ static void add_source(Agreement *agreement, const Source *source) {
         agreed->family = NULL;
 }
 
-static bool is_use_of(const Engine *engine, HolderUse use, const char *subject) {
-    return use.user->kind != IR_LOAD &&
-           text_equal(mention_subject(engine->arena, use.holder), subject);
-}
-
-static bool stores_constant(HolderUse use) {
-    return use.user->kind == IR_ZERO ||
-           (use.user->kind == IR_STORE && use.user->operands.items[1] == use.address &&
-            ir_without_conversions(use.user->operands.items[0])->kind == IR_INTEGER);
-}
-
 // A record that a function fills and returns, such as a matrix in host memory, often has a second
 // such function for the device, which may be out of view.
 static bool is_factory(const IrFunction *function, const IrNode *holder) {
@@ -55,8 +45,8 @@ static bool is_factory(const IrFunction *function, const IrNode *holder) {
 
 static void add_use(HolderUse use, void *context) {
     Agreement *agreement = context;
-    if (agreement->is_unknown || !is_use_of(agreement->engine, use, agreement->subject) ||
-        stores_constant(use))
+    if (agreement->is_unknown || !mention_sets(agreement->engine->arena, use, agreement->subject) ||
+        mention_stores_constant(use))
         return;
     // A pointer that was in a variable first may live on there.
     const IrNode *value =
@@ -106,53 +96,13 @@ static void add_holder(Agreement *agreement, const IrNode *holder) {
     agreement->function = outer.function;
 }
 
-// How a function changes a number.
-typedef struct {
-    const Engine *engine;
-    const char *subject;
-    bool is_assigned, is_stepped;
-} Changes;
-
-static void note_change(HolderUse use, void *context) {
-    Changes *changes = context;
-    if (!is_use_of(changes->engine, use, changes->subject) || stores_constant(use))
-        return;
-    changes->is_assigned |= use.user->kind == IR_STORE;
-    changes->is_stepped |= use.user->kind == IR_UPDATE;
-}
-
-static bool is_among(const IrFunctions *functions, const IrFunction *function) {
-    EACH(item, functions)
-        if (*item == function)
-            return true;
-    return false;
-}
-
-// A count that is stepped, or that is set both with the buffer and without it, says how much of the
-// buffer is in use and not how large it is.
-static bool follows_buffer(const Engine *engine, const IrNode *number, const IrFunctions *setters) {
-    const char *subject = mention_subject(engine->arena, number);
-    IrFunctions changers = mentions_find(engine, MENTION_SETS, subject);
-    if (changers.count > MAX_SETTERS)
-        return false;
-    bool is_set_with = false, is_set_without = false;
-    EACH(changer, &changers) {
-        Changes changes = {engine, subject, false, false};
-        mention_walk(ir_body(engine->unit, *changer), note_change, &changes);
-        if (changes.is_stepped)
-            return false;
-        *(is_among(setters, *changer) ? &is_set_with : &is_set_without) |= changes.is_assigned;
-    }
-    return !is_set_with || !is_set_without;
-}
-
 static bool size_lasts(const Engine *engine, const IrNode *holder, Term size) {
     IrFunctions setters =
         mentions_find(engine, MENTION_SETS, mention_subject(engine->arena, holder));
     TermList symbols = {0};
     term_symbols(engine->arena, size, &symbols);
     EACH(symbol, &symbols)
-        if (!follows_buffer(engine, sibling_of(engine, *symbol)->holder, &setters))
+        if (!number_is_set_with(engine, sibling_of(engine, *symbol)->holder, &setters))
             return false;
     return true;
 }
@@ -199,8 +149,10 @@ static Term import_part(Term term, void *context) {
     const IrNode *holder = sibling->holder;
     Term address = sibling_address(import, sibling);
     Term value = address ? memory_peek(engine, address, holder->type->element).term : NULL;
-    if (value && value->kind == TERM_APPLY && (value->depends & DEPENDS_LOADED))
+    if (value && value->kind == TERM_APPLY && (value->depends & DEPENDS_LOADED)) {
+        number_note(engine, holder, value);
         return value;
+    }
     import->has_failed = true;
     return engine->one;
 }

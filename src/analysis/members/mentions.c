@@ -93,6 +93,16 @@ void mention_walk(const IrNode *node, void (*visit)(HolderUse use, void *context
     }
 }
 
+bool mention_sets(Arena *arena, HolderUse use, const char *subject) {
+    return use.user->kind != IR_LOAD && text_equal(mention_subject(arena, use.holder), subject);
+}
+
+bool mention_stores_constant(HolderUse use) {
+    return use.user->kind == IR_ZERO ||
+           (use.user->kind == IR_STORE && use.user->operands.items[1] == use.address &&
+            ir_without_conversions(use.user->operands.items[0])->kind == IR_INTEGER);
+}
+
 static void add(Survey *survey, MentionKind kind, const char *subject) {
     Arena *arena = survey->unit->arena;
     const char *key = mention_key(arena, kind, subject);

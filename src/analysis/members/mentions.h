@@ -57,3 +57,6 @@ typedef struct {
 } HolderUse;
 
 void mention_walk(const IrNode *node, void (*visit)(HolderUse use, void *context), void *context);
+
+bool mention_sets(Arena *arena, HolderUse use, const char *subject); // or may do so
+bool mention_stores_constant(HolderUse use);

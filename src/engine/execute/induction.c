@@ -334,8 +334,11 @@ static Term drop_probe(Term term, void *context) {
 // A sum is only a way to mention several regions in one term.
 static void add_alias(Engine *engine, Place *place, Term pointer) {
     memory_escape(engine, pointer);
-    if (pointer->weight < MAX_ALIAS_WEIGHT)
-        place->aliases = term_add(engine->terms, place->aliases, pointer);
+    if (pointer->weight >= MAX_ALIAS_WEIGHT && engine->launch)
+        return;
+    if (pointer->weight >= MAX_ALIAS_WEIGHT)
+        pointer = pointer_lost(engine, pointer, pointer, NULL);
+    place->aliases = term_add(engine->terms, place->aliases, pointer);
 }
 
 static void lose_pointer(Engine *engine, Place *place) {
@@ -444,8 +447,12 @@ static bool run_trial(Engine *engine, Loop *loop) {
             classify_number(engine, loop, place);
         else
             learnt |= classify_pointer(engine, loop, place);
-        if (place->form == FORM_UNKNOWN)
-            add_alias(engine, place, place->next);
+        if (place->form != FORM_UNKNOWN)
+            continue;
+        // Other places may have taken on a space that this one turns out not to keep.
+        bool had_source = common_source(engine, place->aliases);
+        add_alias(engine, place, place->next);
+        learnt |= had_source && !common_source(engine, place->aliases);
     }
     note_leaving_values(engine, loop);
     engine->state = loop->entry;

@@ -68,6 +68,15 @@ Value fill_read(Engine *engine, Term fill, Term offset, const IrType *type) {
                                                : loaded);
 }
 
+Term memory_loaded_beside(const Engine *engine, Term loaded, int64_t distance, const IrType *type) {
+    if (loaded->kind != TERM_APPLY || loaded->count != 2 || *loaded->symbol->name)
+        return NULL;
+    Engine copy = *engine;
+    return fill_read(&copy, loaded->operands[0],
+                     term_offset(engine->terms, loaded->operands[1], distance), type)
+        .term;
+}
+
 Contents *contents_create(const Engine *engine, Term background) {
     Contents *contents = NEW(engine->arena, Contents);
     *contents = (Contents){.epoch = engine->world->epoch,

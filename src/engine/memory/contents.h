@@ -114,3 +114,7 @@ void memory_expose_globals(Engine *engine, bool internal_too);
 
 // An unknown pointer that may point into any region that `aliases` mentions.
 Term pointer_lost(Engine *engine, Term identity, Term aliases, const IrType *type);
+
+// In host code, one of the regions that a term mentions, if one function allocated them all; else
+// NULL. A pointer that is lost among them keeps their space.
+const Region *common_source(const Engine *engine, Term pointers);

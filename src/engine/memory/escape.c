@@ -5,6 +5,8 @@
 // unseen code.
 #include "engine/memory/contents.h"
 
+#include "base/text.h"
+
 typedef struct {
     const Engine *engine;
     Regions found;
@@ -96,10 +98,30 @@ void forget_region(Engine *engine, const Region *region) {
         forget_contents(engine, region);
 }
 
+const Region *common_source(const Engine *engine, Term pointers) {
+    Reach reach = {.engine = engine};
+    find_regions(&reach, pointers);
+    EACH(region, &reach.found)
+        if (!(*region)->allocator || (*region)->is_owned ||
+            (*region)->space != reach.found.items[0]->space ||
+            !text_equal((*region)->allocator, reach.found.items[0]->allocator))
+            return NULL;
+    return reach.found.count && !engine->launch ? reach.found.items[0] : NULL;
+}
+
+static void inherit_space(Region *lost, const Region *source) {
+    lost->space = source->space;
+    lost->allocator = source->allocator;
+    lost->evidence = source->kind == REGION_UNKNOWN ? source->evidence : source->site;
+}
+
 Term pointer_lost(Engine *engine, Term identity, Term aliases, const IrType *type) {
     memory_escape(engine, aliases);
     Term pointer = pointer_unknown(engine, identity, type, NULL);
     const Region *lost = pointer_region(engine, pointer, NULL);
+    const Region *source = common_source(engine, aliases);
+    if (source && !lost->space)
+        inherit_space(region_edit(engine, lost), source);
     Reach reach = {.engine = engine};
     find_regions(&reach, aliases);
     lost->upkeep->aliases.count = 0;
