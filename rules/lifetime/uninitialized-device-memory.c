@@ -182,6 +182,12 @@ static void lose_sight(Check *check, const Region *region) {
     history->first_in_sight = MAX(history->first_in_sight, id);
 }
 
+// What a member or a global holds from an earlier call, on the paths that do not allocate it now.
+static bool is_earlier_buffer(const Access *access) {
+    return !access->is_only_target && access->target.region &&
+           region_is_inferred(access->target.region);
+}
+
 static void on_return(Check *check, const Call *call) {
     const Engine *engine = check->engine;
     if (!call->function->is_library || engine->launch ||
@@ -199,7 +205,7 @@ static void on_access(Check *check, const Access *access) {
     const Engine *engine = check->engine;
     History *history = check->state;
     if (access->kind & ACCESS_WRITE && !access->launch &&
-        !(access->type && access->type->kind == TYPE_POINTER))
+        !(access->type && access->type->kind == TYPE_POINTER) && !is_earlier_buffer(access))
         lose_sight(check, access->target.region);
     if (!access->launch)
         note_write(check, access);
@@ -293,10 +299,14 @@ static bool is_plain_read(const KernelRun *run, const Access *read) {
 }
 
 // Whether some thread may store to the region before `read` happens. One that comes later in the
-// code cannot, except in an earlier iteration or by a signal between threads.
+// code cannot, except in an earlier iteration or by a signal between threads; and not even then
+// if the thread that makes it has just made this read.
 static bool may_be_stored_first(const Engine *engine, const KernelRun *run, const Access *read) {
     EACH(other, &run->accesses) {
         if (other->kind != ACCESS_WRITE || other->target.region != read->target.region)
+            continue;
+        if (other > read && other->target.offset == read->target.offset &&
+            term_is(term_other_conjuncts(engine->terms, read->guard, other->guard), 1))
             continue;
         if (other < read ||
             (other->target.offset != read->target.offset && !is_plain_read(run, read)) ||
@@ -311,7 +321,8 @@ static bool is_behind_flag(const Engine *engine, const Access *access) {
     Parts conditions = term_conjuncts(&access->guard);
     for (size_t index = 0; index < conditions.count; index++)
         if (!term_is_constant(conditions.items[index]) &&
-            !(conditions.items[index]->depends & DEPENDS_FREE))
+            !(conditions.items[index]->depends & (DEPENDS_FREE | DEPENDS_PER_THREAD)) &&
+            !term_contains(access->target.when, conditions.items[index]))
             return heuristic(engine, "flag-says-buffer-is-used");
     return false;
 }

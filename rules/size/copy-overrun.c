@@ -1,11 +1,8 @@
 // A copy, a fill or a library call touches more bytes than its buffer has.
 #include "rules/size/measure.h"
 
-#include "analysis/threads/inspect.h"
+#include "rules/size/excess.h"
 #include "rules/support/host.h"
-#include "solver/valuation.h"
-
-#include <sys/param.h>
 
 // The excess in a loop's last iteration, if every iteration in the counter's range gets here.
 static Term at_last_iteration(const Engine *engine, const Access *access, Term excess) {
@@ -16,49 +13,6 @@ static Term at_last_iteration(const Engine *engine, const Access *access, Term e
         term_contains(access->facts, parts.items[0]))
         return excess;
     return term_constant(engine->terms, excess->range.high);
-}
-
-// Of `count` unknowns: all are alike, they rise, they fall, or one is large and the others are 1.
-static int64_t sample_value(size_t sample, size_t index, size_t count) {
-    const int64_t shapes[] = {SMALL_SIZE, LARGE_SIZE, LARGE_EXTENT * (int64_t)(1 + index),
-                              LARGE_EXTENT * (int64_t)(count - index)};
-    if (sample < COUNT_OF(shapes))
-        return shapes[sample];
-    return sample - COUNT_OF(shapes) == index ? HUGE_SIZE >> 8 : 1;
-}
-
-// The allocation and the transfer each state how the same unknowns give a size. If the transfer's
-// is the larger however they are chosen, one of the two is wrong.
-static bool exceeds_in_samples(const Engine *engine, const Access *access, Term end, Term size) {
-    enum {
-        SHAPES = 4
-    };
-    TermList atoms = {0}, others = {0};
-    opaque_atoms(engine, size, &atoms);
-    opaque_atoms(engine, end, &others);
-    size_t count = atoms.count, tried = 0;
-    if (!count || others.count != count || ((end->depends | size->depends) & DEPENDS_FREE) ||
-        term_is_lost(size) || term_is_lost(end) || !heuristic(engine, "sizes-disagree"))
-        return false;
-    Term known = term_and(engine->terms, access->guard, access->facts);
-    for (size_t sample = 0; sample < SHAPES + count; sample++) {
-        Valuation values = {0};
-        for (size_t index = 0; index < count; index++) {
-            Range range = atoms.items[index]->range;
-            int64_t value = MIN(MAX(sample_value(sample, index, count), range.low), range.high);
-            PUSH(engine->arena, &values, (Binding){atoms.items[index], value});
-        }
-        int64_t is_reached, needed, available;
-        if (!term_value(&values, end, &needed) || !term_value(&values, size, &available))
-            return false;
-        if ((term_value(&values, known, &is_reached) && !is_reached) || needed <= 0 ||
-            available < 0)
-            continue;
-        if (needed <= available)
-            return false;
-        tried++;
-    }
-    return tried > 2;
 }
 
 // `region` is the real one, of which the access may have a copy with its size restated. Returns the

@@ -1,6 +1,7 @@
 // A copy's kind contradicts where its pointers point.
 #include "rules/support/certainty.h"
 #include "rules/support/host.h"
+#include "rules/transfer/sides.h"
 
 #include "base/text.h"
 #include "models/table/api.h"
@@ -14,6 +15,7 @@ typedef struct {
 // The rule's state is where kernels have followed pointers of unknown origin, by region.
 static void on_access(Check *check, const Access *access) {
     const Region *region = access->target.region;
+    sides_note_access(check, access);
     if (access->launch && region && region->kind == REGION_UNKNOWN && !region->space &&
         access_is_certain(access) && !map_get_pointer(check->state, region))
         map_put_pointer(check->engine->arena, check->state, region, access);
@@ -96,6 +98,7 @@ static void on_transfer(Check *check, const Transfer *transfer) {
         is_address_of_pointer(engine, transfer, &transfer->source) != NEVER ||
         is_address_of_pointer(engine, transfer, &transfer->target) != NEVER)
         return;
+    sides_note_copy(check, transfer);
     bool from_device = direction_starts_on_device(transfer->direction);
     bool to_device = direction_ends_on_device(transfer->direction);
     End source = end_of(check, transfer, transfer->source, from_device);
@@ -123,4 +126,4 @@ static void on_transfer(Check *check, const Transfer *transfer) {
 }
 
 const Rule rule_wrong_copy_direction = {
-    .state_size = sizeof(Map), .on_access = on_access, .on_transfer = on_transfer};
+    .state_size = sizeof(Map), .on_access = on_access, .on_transfer = on_transfer, .on_unit = sides_report};

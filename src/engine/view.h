@@ -128,7 +128,7 @@ Regions memory_reach(const Engine *engine, Term pointer);
 // instead.
 bool memory_is_unreachable(const Engine *engine, const Region *region, const TermList *held);
 
-// Whether unseen code has run since a region was made. It may know a way to one that has escaped.
+// Whether unseen code has run since a region was made, and since it escaped if it has.
 bool region_precedes_unseen_code(const Engine *engine, const Region *region);
 
 // The bytes that may have been written, as one range; it is empty (low > high) if none were.

@@ -22,6 +22,8 @@ static void add_holder(Agreement *agreement, const IrNode *holder);
 
 static void add_source(Agreement *agreement, const Source *source) {
     Source *agreed = &agreement->agreed;
+    if (source->is_null)
+        return;
     agreement->has_no_size |= !source->size || (agreed->space && agreed->size != source->size);
     agreement->is_written |= !source->is_blank;
     if (source->copied)
@@ -127,12 +129,19 @@ typedef struct {
     bool has_failed;
 } Import;
 
+static bool has_part(const IrType *whole, int64_t offset, const IrType *part) {
+    EACH(field, &whole->fields)
+        if ((*field)->offset <= offset && has_part((*field)->type, offset - (*field)->offset, part))
+            return true;
+    return !offset && ir_same_type(whole, part);
+}
+
 static Term sibling_address(const Import *import, const Sibling *sibling) {
     const Engine *engine = import->engine;
     Term place;
     const Region *region = pointer_region(engine, import->address, &place);
-    if (sibling->object && !(region && region->element && term_is(place, sibling->place) &&
-                             ir_same_type(region->element, sibling->object)))
+    if (sibling->object && !(region && region->element && term_is_constant(place) &&
+                             has_part(region->element, place->value - sibling->place, sibling->object)))
         return NULL;
     return term_offset(engine->terms,
                        sibling->global ? global_address(engine, sibling->global) : import->address,

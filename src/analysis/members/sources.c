@@ -200,13 +200,8 @@ static Source source_of(const Engine *engine, Watch *watch, const Held *held, Ta
     Site site = region->site;
     while (site.caller)
         site = *site.caller;
-    Source source = {region->space,
-                     region->allocator,
-                     region->family,
-                     site.location,
-                     NULL,
-                     NULL,
-                     is_left_blank(engine, watch, held, region)};
+    Source source = {region->space, region->allocator, region->family, site.location,
+                     .is_blank = is_left_blank(engine, watch, held, region)};
     if (region->size.term && term_is(target.offset, 0) && !region->is_owned) {
         Export export = {engine, watch, held, false};
         Term size = term_rewrite(watch->knowledge->sizes, region->size.term, export_part, &export);
@@ -237,6 +232,8 @@ static void on_finish(Check *check) {
         }
         Targets targets;
         pointer_targets(&anywhere, held->value, &targets);
+        if (term_is(held->value, 0))
+            PUSH(arena, sources, {.is_null = true});
         for (const Target *target = targets.items; target < targets.items + targets.count; target++)
             if (target->kind != TARGET_NULL && target->kind != TARGET_UNSET &&
                 !(target->region && target->region->kind == REGION_UNKNOWN &&

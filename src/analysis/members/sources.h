@@ -23,12 +23,13 @@ typedef struct {
     Location location;
     const IrNode *copied; // the holder of another pointer, which it points into
     Term size;            // in bytes, over the symbols of siblings; NULL if it is not known
+    bool is_null;         // a call left it null, and so is there to release it
     bool is_blank;        // the function leaves it unwritten, and puts it in no other holder
 } Source;
 
 typedef VECTOR(Source) Sources;
 
-// The values other than null that a use in `function` leaves in its holder. NULL if the rehearsal
+// The values that a use in `function` leaves in its holder. NULL if the rehearsal
 // did not get there.
 const Sources *sources_at(const Engine *engine, IrFunction *function, HolderUse use);
 

@@ -68,17 +68,13 @@ void engine_call_unknown(Engine *engine, Call *call) {
 void engine_call_unseen(Engine *engine, Call *call) {
     engine_call_unknown(engine, call);
     IrFunction *function = call->function;
-    engine->world->first_in_sight = (uint32_t)engine->regions->count;
+    memory_note_unseen_call(engine);
     memory_expose_globals(engine,
                           !function || (!function->foreign && ir_body(engine->unit, function)));
     if (engine->launch)
         engine->world->analysis->models->unseen_on_device(engine, call);
     else
         engine->world->analysis->models->unfollowed(engine, NULL);
-}
-
-bool region_precedes_unseen_code(const Engine *engine, const Region *region) {
-    return region->id < engine->world->first_in_sight;
 }
 
 static bool passes_cuda_memory(const Engine *engine, const Call *call) {

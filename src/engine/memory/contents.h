@@ -54,6 +54,7 @@ typedef struct Changes {
 typedef struct Upkeep {
     const Contents *initial;
     Regions aliases;     // if it stands for a pointer that was lost, what that may point into
+    uint32_t unseen_calls; // those before it escaped
     bool is_read;        // since unseen code last changed it
     uint32_t written_in; // the last kernel run that wrote it, or the one whose variable it is
     Range own_writes; // of a thread's variable: covers those so far in program order, on any path
@@ -114,6 +115,9 @@ void memory_expose_globals(Engine *engine, bool internal_too);
 
 // An unknown pointer that may point into any region that `aliases` mentions.
 Term pointer_lost(Engine *engine, Term identity, Term aliases, const IrType *type);
+
+// Code that is not followed runs now, and may know a way to all that has escaped so far.
+void memory_note_unseen_call(Engine *engine);
 
 // In host code, one of the regions that a term mentions, if one function allocated them all; else
 // NULL. A pointer that is lost among them keeps their space.

@@ -57,6 +57,16 @@ bool memory_is_unreachable(const Engine *engine, const Region *region, const Ter
     return !map_get_pointer(&reach.seen, region);
 }
 
+static uint32_t *unseen_calls(const Engine *engine) {
+    static const char key;
+    return engine_attachment(engine, &key, sizeof(uint32_t));
+}
+
+void memory_note_unseen_call(Engine *engine) {
+    engine->world->first_in_sight = (uint32_t)engine->regions->count;
+    ++*unseen_calls(engine);
+}
+
 void memory_escape(Engine *engine, Term pointer) {
     if (!pointer || !(pointer->depends & DEPENDS_ADDRESS))
         return;
@@ -65,8 +75,14 @@ void memory_escape(Engine *engine, Term pointer) {
     const Region *region = pointer->kind == TERM_SYMBOL ? pointer->symbol->region : NULL;
     if (region && !region->is_escaped) {
         region_edit(engine, region)->is_escaped = true;
+        region->upkeep->unseen_calls = *unseen_calls(engine);
         escape_contents(engine, pointer);
     }
+}
+
+bool region_precedes_unseen_code(const Engine *engine, const Region *region) {
+    return region->id < engine->world->first_in_sight &&
+           region->upkeep->unseen_calls < *unseen_calls(engine);
 }
 
 void escape_contents(Engine *engine, Term pointer) {

@@ -1,0 +1,111 @@
+// Tries both sizes on samples of their unknowns. Before that, what the code has checked ties
+// unknowns together, and a computed amount that both are made from counts as one unknown.
+#include "rules/size/excess.h"
+
+#include "analysis/threads/inspect.h"
+#include "solver/valuation.h"
+
+#include <sys/param.h>
+
+enum {
+    SHAPES = 4
+};
+
+typedef struct {
+    const Engine *engine;
+    Term end, size, known;
+} Sizes;
+
+static void substitute(Sizes *sizes, Term part, Term replacement) {
+    Terms *terms = sizes->engine->terms;
+    sizes->end = term_substitute(terms, sizes->end, part, replacement);
+    sizes->size = term_substitute(terms, sizes->size, part, replacement);
+    sizes->known = term_substitute(terms, sizes->known, part, replacement);
+}
+
+// Code that refuses `count > capacity` believes that a count of just the capacity is fine. A check
+// for one value leaves only that.
+static void apply_check(Sizes *sizes, Term check) {
+    if (check->kind != TERM_ZERO && check->kind != TERM_NONPOSITIVE)
+        return;
+    Terms *terms = sizes->engine->terms;
+    Term sum = without_wraps(terms, check->operands[0]);
+    Parts parts = term_summands(&sum);
+    for (size_t index = 0; index < parts.count && parts.count <= 2; index++) {
+        Term count = parts.items[index], other = parts.items[parts.count - 1 - index];
+        bool is_fixed = check->kind == TERM_ZERO && other == count;
+        bool is_limited = other != count && parts.coefficients[1 - index] == -1 &&
+                          !term_contains(sizes->size, count) && other->symbol &&
+                          term_contains(sizes->size, other) && !term_contains(sizes->end, other);
+        if (count->symbol && parts.coefficients[index] == 1 && (is_fixed || is_limited) &&
+            term_contains(sizes->end, count))
+            substitute(sizes, count, term_subtract(terms, count, sum));
+    }
+}
+
+// Of `count` unknowns: all are alike, they rise, they fall, or one is large and the others are 1.
+static int64_t sample_value(size_t sample, size_t index, size_t count) {
+    const int64_t shapes[SHAPES] = {SMALL_SIZE, LARGE_SIZE, LARGE_EXTENT * (int64_t)(1 + index),
+                                    LARGE_EXTENT * (int64_t)(count - index)};
+    if (sample < SHAPES)
+        return shapes[sample];
+    return sample - SHAPES == index ? HUGE_SIZE >> 8 : 1;
+}
+
+static bool always_exceeds(const Sizes *sizes) {
+    const Engine *engine = sizes->engine;
+    TermList atoms = {0}, others = {0};
+    opaque_atoms(engine, sizes->size, &atoms);
+    opaque_atoms(engine, sizes->end, &others);
+    size_t count = atoms.count, tried = 0;
+    if (!count || others.count != count || term_is_lost(sizes->size) || term_is_lost(sizes->end))
+        return false;
+    for (size_t sample = 0; sample < SHAPES + count; sample++) {
+        Valuation values = {0};
+        for (size_t index = 0; index < count; index++) {
+            Range range = atoms.items[index]->range;
+            int64_t value = MIN(MAX(sample_value(sample, index, count), range.low), range.high);
+            PUSH(engine->arena, &values, (Binding){atoms.items[index], value});
+        }
+        int64_t is_reached, needed, available;
+        if (!term_value(&values, sizes->end, &needed) ||
+            !term_value(&values, sizes->size, &available))
+            return false;
+        if ((term_value(&values, sizes->known, &is_reached) && !is_reached) || needed <= 0 ||
+            available < 0)
+            continue;
+        if (needed <= available)
+            return false;
+        tried++;
+    }
+    return tried > 2;
+}
+
+// How one amount was computed does not matter if the size is a part of that same amount.
+static bool exceeds_by_amount(Sizes sizes) {
+    Terms *terms = sizes.engine->terms;
+    Term end = sizes.end;
+    Parts parts = term_summands(&end);
+    if (parts.count != 1 || term_constant_part(end))
+        return false;
+    Term amount = term_symbol(terms, (Symbol){.depends = DEPENDS_OPAQUE,
+                                              .range = parts.items[0]->range});
+    substitute(&sizes, parts.items[0], amount);
+    return term_is(term_substitute(terms, sizes.size, amount, sizes.engine->zero), 0) &&
+           always_exceeds(&sizes);
+}
+
+bool exceeds_in_samples(const Engine *engine, const Access *access, Term end, Term size) {
+    if (!(size->depends & DEPENDS_OPAQUE) || ((end->depends | size->depends) & DEPENDS_FREE) ||
+        !heuristic(engine, "sizes-disagree"))
+        return false;
+    Term known = access_condition(engine, access);
+    Sizes sizes = {engine, state_simplify(engine, end), size, known};
+    if (always_exceeds(&sizes) || exceeds_by_amount(sizes))
+        return true;
+    Sizes checked = sizes;
+    Parts checks = term_conjuncts(&known);
+    for (size_t index = 0; index < checks.count; index++)
+        apply_check(&checked, checks.items[index]);
+    return checked.end != sizes.end && always_exceeds(&checked);
+}
