@@ -298,15 +298,23 @@ static bool is_plain_read(const KernelRun *run, const Access *read) {
            !(read->in_loop && (read->guard->depends & DEPENDS_ITERATION) && run->barriers.count);
 }
 
+// Whether a store to what `first` reads always comes after that read, or after a later one.
+static bool follows_read(const Engine *engine, const Access *first, const Access *store) {
+    for (const Access *read = first; read < store && store->pointer.term == first->pointer.term;
+         read++)
+        if (read->kind & ACCESS_READ && read->pointer.term == store->pointer.term &&
+            term_is(term_other_conjuncts(engine->terms, read->guard, store->guard), 1))
+            return true;
+    return false;
+}
+
 // Whether some thread may store to the region before `read` happens. One that comes later in the
-// code cannot, except in an earlier iteration or by a signal between threads; and not even then
-// if the thread that makes it has just made this read.
+// code cannot, except in an earlier iteration or by a signal between threads.
 static bool may_be_stored_first(const Engine *engine, const KernelRun *run, const Access *read) {
     EACH(other, &run->accesses) {
         if (other->kind != ACCESS_WRITE || other->target.region != read->target.region)
             continue;
-        if (other > read && other->target.offset == read->target.offset &&
-            term_is(term_other_conjuncts(engine->terms, read->guard, other->guard), 1))
+        if (follows_read(engine, read, other))
             continue;
         if (other < read ||
             (other->target.offset != read->target.offset && !is_plain_read(run, read)) ||

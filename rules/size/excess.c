@@ -88,8 +88,8 @@ static bool exceeds_by_amount(Sizes sizes) {
     Parts parts = term_summands(&end);
     if (parts.count != 1 || term_constant_part(end))
         return false;
-    Term amount = term_symbol(terms, (Symbol){.depends = DEPENDS_OPAQUE,
-                                              .range = parts.items[0]->range});
+    Term amount =
+        term_symbol(terms, (Symbol){.depends = DEPENDS_OPAQUE, .range = parts.items[0]->range});
     substitute(&sizes, parts.items[0], amount);
     return term_is(term_substitute(terms, sizes.size, amount, sizes.engine->zero), 0) &&
            always_exceeds(&sizes);

@@ -2,8 +2,8 @@
 // access to be sure to happen.
 #pragma once
 
-#include "models/streams/streams.h"
 #include "analysis/members/numbers.h"
+#include "models/streams/streams.h"
 #include "rules/support/rule.h"
 
 // "'cudaMemcpy'", without a version suffix.

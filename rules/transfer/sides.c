@@ -46,7 +46,8 @@ static Sides *sides_at(const Engine *engine, const IrNode *address) {
 static Sides *sides_of(const Engine *engine, const IrNode *pointer) {
     while (pointer && (pointer->kind == IR_CONVERT || pointer->kind == IR_INDEX))
         pointer = pointer->operands.items[0];
-    return pointer && pointer->kind == IR_LOAD ? sides_at(engine, pointer->operands.items[0]) : NULL;
+    return pointer && pointer->kind == IR_LOAD ? sides_at(engine, pointer->operands.items[0])
+                                               : NULL;
 }
 
 static bool is_known_to_host(const Engine *engine, Term pointer) {

@@ -125,5 +125,7 @@ static void on_transfer(Check *check, const Transfer *transfer) {
     note_callers(check, finding, transfer->call->site);
 }
 
-const Rule rule_wrong_copy_direction = {
-    .state_size = sizeof(Map), .on_access = on_access, .on_transfer = on_transfer, .on_unit = sides_report};
+const Rule rule_wrong_copy_direction = {.state_size = sizeof(Map),
+                                        .on_access = on_access,
+                                        .on_transfer = on_transfer,
+                                        .on_unit = sides_report};

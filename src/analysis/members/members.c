@@ -140,8 +140,9 @@ static Term sibling_address(const Import *import, const Sibling *sibling) {
     const Engine *engine = import->engine;
     Term place;
     const Region *region = pointer_region(engine, import->address, &place);
-    if (sibling->object && !(region && region->element && term_is_constant(place) &&
-                             has_part(region->element, place->value - sibling->place, sibling->object)))
+    if (sibling->object &&
+        !(region && region->element && term_is_constant(place) &&
+          has_part(region->element, place->value - sibling->place, sibling->object)))
         return NULL;
     return term_offset(engine->terms,
                        sibling->global ? global_address(engine, sibling->global) : import->address,

@@ -32,8 +32,8 @@ static const Settings *settings_of(const Engine *engine, const IrNode *holder) {
     Settings *settings = MAP_VALUE(engine->unit->arena, unit_attachment(engine, &key, sizeof(Map)),
                                    subject, Settings);
     if (!settings->engine) {
-        *settings = (Settings){engine, subject,
-                               .setters = mentions_find(engine, MENTION_SETS, subject)};
+        *settings =
+            (Settings){engine, subject, .setters = mentions_find(engine, MENTION_SETS, subject)};
         EACH(setter, &settings->setters) {
             settings->function = *setter;
             if (settings->setters.count <= MAX_SETTERS)

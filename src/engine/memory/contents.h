@@ -53,10 +53,10 @@ typedef struct Changes {
 // What this layer keeps about a region, whatever the path.
 typedef struct Upkeep {
     const Contents *initial;
-    Regions aliases;     // if it stands for a pointer that was lost, what that may point into
+    Regions aliases;       // if it stands for a pointer that was lost, what that may point into
     uint32_t unseen_calls; // those before it escaped
-    bool is_read;        // since unseen code last changed it
-    uint32_t written_in; // the last kernel run that wrote it, or the one whose variable it is
+    bool is_read;          // since unseen code last changed it
+    uint32_t written_in;   // the last kernel run that wrote it, or the one whose variable it is
     Range own_writes; // of a thread's variable: covers those so far in program order, on any path
     bool has_own_writes;
     Changes *device_writes;
