@@ -48,6 +48,11 @@ static const char *early_use_message(const Engine *engine, const Race *race) {
 static const char *message_of(const Engine *engine, const Race *race) {
     if (race->lack == LACKS_WAIT || race->lack == LACKS_BARRIER_AFTER_WAIT)
         return early_use_message(engine, race);
+    if (race->lack == LACKS_END_OF_SUM)
+        return arena_format(engine->arena,
+                            "a thread uses a sum in %s while others with the same index may still "
+                            "add to it",
+                            describe_region(engine, race->accesses[0]->target.region));
     bool with_blocks = race->scope == SCOPE_GRID;
     const char *first = describe_thread(engine, &race->threads[0], with_blocks);
     const char *second = describe_thread(engine, &race->threads[1], with_blocks);
@@ -102,7 +107,9 @@ void report_races(Check *check, const Launch *launch, RaceKind kind,
         add_cause(check, finding, CAUSE(LAYOUT, race->accesses[0]->target.region));
         if (!race->is_certain)
             finding->severity = SEVERITY_WARNING;
-        if (race->accesses[0] != race->accesses[1])
+        if (race->lack == LACKS_END_OF_SUM)
+            add_note(check, finding, race->accesses[0]->site.location, "they add to it here");
+        else if (race->accesses[0] != race->accesses[1])
             add_note(check, finding, race->accesses[0]->site.location, "%s %s it here",
                      describe_thread(engine, &race->threads[0], race->scope == SCOPE_GRID),
                      verb_of(engine, race->accesses[0]));

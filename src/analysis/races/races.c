@@ -3,13 +3,15 @@
 // for two blocks. Most pairs are ruled out in groups (groups.c), and some are left alone because
 // code that is not modelled may order them (handoffs.c). A pair that remains is judged by what it
 // does (conflicts.c), and last the solver looks for two threads that meet there (meeting.c).
-// Asynchronous copies (in_flight.c) and signals (signals.c) race in ways of their own.
+// Asynchronous copies (in_flight.c), signals (signals.c) and partial sums (sums.c) race in ways of
+// their own.
 #include "analysis/races/races.h"
 
 #include "analysis/races/in_flight.h"
 #include "analysis/races/meeting.h"
 #include "analysis/races/scatter.h"
 #include "analysis/races/signals.h"
+#include "analysis/races/sums.h"
 
 // The search of one region for the threads of one scope. Each has a budget of its own.
 typedef struct {
@@ -166,8 +168,9 @@ static void search_region(const Engine *engine, Uses *uses, const Handoffs *hand
     note_own_barriers(engine, uses, handoffs);
     Race race;
     searches[0].screen.budget = &searches[0].tile_budget;
-    if (is_in_shared_memory(access) ? find_early_use(&searches[0].screen, &race)
-                                    : find_early_signal(engine, uses, &race))
+    if (is_in_shared_memory(access)
+            ? find_early_use(&searches[0].screen, &race)
+            : find_early_signal(engine, uses, &race) || find_partial_sum(engine, uses, &race))
         add_race(&searches[0], &race);
     EACH(use, uses)
         for (size_t index = 0; index < count; index++)
