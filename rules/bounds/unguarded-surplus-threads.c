@@ -2,6 +2,7 @@
 #include "analysis/bounds/joined.h"
 #include "analysis/bounds/surplus.h"
 #include "models/torch/tensors.h"
+#include "rules/bounds/surfaces.h"
 #include "rules/bounds/unseen_grid.h"
 #include "rules/support/witness.h"
 
@@ -23,6 +24,9 @@ static bool overruns_known_buffer(const Engine *engine, const Launch *launch) {
             (access->target.region->kind == REGION_ALLOCATION ||
              region_is_tensor(access->target.region)) &&
             find_overrun(engine, access))
+            return true;
+    EACH(subscript, &launch->run->subscripts)
+        if (find_overrun(engine, &subscript->access))
             return true;
     return false;
 }
@@ -51,12 +55,22 @@ static Suspicions *suspicions_of(const Check *check) {
     return unit_attachment(check->engine, check->info, sizeof(Suspicions));
 }
 
+// Offsets of rows and the points of a staggered grid do come in one more than the count.
+static bool suits_one_more(const Engine *engine, const Surplus *found) {
+    const Access *access = found->access;
+    return found->kind != SURPLUS_INCLUSIVE || !access->type ||
+           access->type->kind == TYPE_INTEGER ||
+           (without_wraps(engine->terms, access->target.offset)->depends & DEPENDS_OPAQUE);
+}
+
 static void suspect(Check *check, const Launch *launch) {
     const Engine *engine = check->engine;
     Launch supposed;
     Surplus found;
     const GridMaker *maker = suppose_rounded_grid(engine, launch, &supposed);
-    if (maker && find_surplus(engine, &supposed, &found))
+    if (maker && find_surplus(engine, &supposed, &found) &&
+        (maker->name ||
+         (!suits_one_more(engine, &found) && !overruns_known_buffer(engine, launch))))
         PUSH(engine->unit->arena, suspicions_of(check),
              (Suspicion){maker, describe_surplus(engine, &supposed, &found), found.kind,
                          found.access->site.location, found.test, launch->site.location});
@@ -69,9 +83,15 @@ static void on_unit(Check *check) {
             continue;
         Finding *finding = report(check, suspicion->access, "%s", suspicion->message);
         add_note(check, finding, suspicion->test, "this test lets it through");
-        add_note(check, finding, suspicion->launch, "the grid comes from '%s'", maker->name);
-        add_note(check, finding, maker->expected_at, "this test expects '%s' to round up",
-                 maker->name);
+        if (maker->name) {
+            add_note(check, finding, suspicion->launch, "the grid comes from '%s'", maker->name);
+            add_note(check, finding, maker->expected_at, "this test expects '%s' to round up",
+                     maker->name);
+        } else {
+            add_note(check, finding, suspicion->launch, "the grid is made here");
+            add_note(check, finding, maker->expected_at,
+                     "under such a grid, this test leaves out the count");
+        }
         add_help(check, finding, "%s", help(suspicion->kind));
     }
 }
@@ -98,6 +118,7 @@ static void on_kernel(Check *check, const Launch *launch) {
         examine_alone(check, launch);
     if (!launch->run || launch->is_assumed || launch->is_library || launch->is_repeat)
         return;
+    launch = with_surfaces(engine, launch);
     suspect(check, launch);
     Surplus found;
     if (!find_surplus(engine, launch, &found) || overruns_known_buffer(engine, launch))
@@ -118,5 +139,7 @@ static void on_kernel(Check *check, const Launch *launch) {
     add_help(check, finding, "%s", help(found.kind));
 }
 
-const Rule rule_unguarded_surplus_threads = {
-    .on_unit = on_unit, .on_return = remember_grid, .on_kernel = on_kernel};
+const Rule rule_unguarded_surplus_threads = {.on_unit = on_unit,
+                                             .on_call = remember_surface,
+                                             .on_return = remember_grid,
+                                             .on_kernel = on_kernel};

@@ -38,7 +38,7 @@ static GridMaker *maker_of(const Engine *engine, const GridCall *call, int64_t t
     GridMaker *maker = map_get(makers, name, sizeof name);
     if (!maker) {
         maker = NEW(engine->unit->arena, GridMaker);
-        maker->name = call->function->name;
+        maker->name = call->function ? call->function->name : NULL;
         map_put(engine->unit->arena, makers, name, sizeof name, maker);
     }
     return maker;
@@ -62,9 +62,21 @@ static void note_expectation(const Engine *engine, const Launch *launch, Term co
         maker->expected_at = test;
 }
 
+// `n / 256 + 1` is right for n elements and for n + 1, so it too shows its meaning only by its use.
+static const GridCall *one_block_more(const Engine *engine, const Launch *launch) {
+    Term quotient =
+        term_offset(engine->terms, without_wraps(engine->terms, launch->grid[0].term), -1);
+    if (quotient->kind != TERM_DIVIDE || quotient->operands[1] != launch->block[0].term ||
+        term_constant_part(quotient->operands[0]) || quotient->operands[0]->kind == TERM_DIVIDE)
+        return NULL;
+    GridCall call = {.count = without_wraps(engine->terms, quotient->operands[0])};
+    return arena_copy(engine->arena, &call, sizeof call);
+}
+
 const GridMaker *suppose_rounded_grid(const Engine *engine, const Launch *launch,
                                       Launch *supposed) {
     const GridCall *call = map_get_pointer(grid_calls(engine), launch->grid[0].term);
+    call = call ? call : one_block_more(engine, launch);
     Term threads = launch->block[0].term;
     if (!call || !term_is_constant(threads) || threads->value <= 1)
         return NULL;

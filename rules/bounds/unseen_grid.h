@@ -6,7 +6,7 @@
 
 // One such function, with one size of block. It lasts for the unit.
 typedef struct {
-    const char *name;
+    const char *name;     // NULL for the expression `count / threads + 1`
     Location expected_at; // the first such test; none so far if there is no file
 } GridMaker;
 

@@ -4,6 +4,7 @@
 #include "rules/scale/inputs.h"
 
 #include "analysis/scale/width.h"
+#include "analysis/threads/ragged.h"
 #include "base/text.h"
 #include "rules/launch/shared_bytes.h"
 #include "rules/support/element.h"
@@ -111,6 +112,12 @@ const IrNode *call_behind(const Engine *engine, Term atom) {
     return result ? result->node : NULL;
 }
 
+bool is_size_of_object(const Engine *engine, Term atom) {
+    const IrNode *call = call_behind(engine, atom);
+    const IrFunction *callee = call ? ir_callee(call) : NULL;
+    return callee && callee->is_library && callee->owner;
+}
+
 // The search for what the source loads an unknown by. The earliest load is nearest to the user.
 typedef struct {
     const Engine *engine;
@@ -196,6 +203,39 @@ static int64_t most_of(const Engine *engine, const char *name) {
     return memory_bytes(engine);
 }
 
+static const char *name_of_load(const Engine *engine, const Region *region) {
+    const char *name = NULL;
+    if (engine->launch && engine->launch->run)
+        EACH(access, &engine->launch->run->accesses)
+            if (access->target.region == region && access->node)
+                name = describe_name(engine, access->node);
+    return name || !region->name ? name : arena_format(engine->arena, "%s[...]", region->name);
+}
+
+// A row's number that a thread loads, as in `table[ids[i] * width + column]`, is as much the user's
+// choice as the width is. It becomes an input if it is the only data in the amount.
+static void free_loaded_row(const Engine *engine, Threshold *threshold) {
+    TermList atoms = {0}, loads = {0};
+    opaque_atoms(engine, threshold->amount, &atoms);
+    EACH(atom, &atoms)
+        if (region_loaded(*atom))
+            PUSH(engine->arena, &loads, *atom);
+    Term load = loads.count == 1 ? loads.items[0] : NULL, width, rest;
+    const Region *region = load ? region_loaded(load) : NULL;
+    if (!region || region->kind != REGION_UNKNOWN || term_is_lost(load) ||
+        load->range.high < INT32_MAX ||
+        !term_linear_in(engine->terms, threshold->amount, load, &width, &rest) ||
+        term_is_constant(width) || (width->depends & DEPENDS_FREE))
+        return;
+    Term row = term_symbol(engine->terms, (Symbol){.name = name_of_load(engine, region),
+                                                   .depends = DEPENDS_OPAQUE,
+                                                   .range = load->range});
+    threshold->load = load;
+    threshold->row = row;
+    threshold->amount = term_substitute(engine->terms, threshold->amount, load, row);
+    threshold->known = term_substitute(engine->terms, threshold->known, load, row);
+}
+
 bool pose_threshold(const Engine *engine, const Launch *launch, Value amount, int64_t most,
                     Term assumed, Threshold *threshold) {
     if (!(amount.term->depends & (DEPENDS_OPAQUE | DEPENDS_LOOSE)))
@@ -205,6 +245,8 @@ bool pose_threshold(const Engine *engine, const Launch *launch, Value amount, in
         (Threshold){.amount = with_first_results(engine, state_simplify(engine, amount.term)),
                     .most = most,
                     .known = with_first_results(engine, known)};
+    if (most >= INT32_MAX)
+        free_loaded_row(engine, threshold);
     TermList atoms = scale_unknowns(engine, threshold->known, threshold->amount);
     EACH(atom, &atoms) {
         const char *name = is_input(engine, *atom) ? name_of(engine, launch, amount, *atom) : NULL;
@@ -276,6 +318,8 @@ Term launch_is_exact(const Engine *engine, const Launch *launch) {
 }
 
 int64_t value_at(const Engine *engine, const Threshold *threshold, Term term) {
+    if (threshold->load)
+        term = term_substitute(engine->terms, term, threshold->load, threshold->row);
     return threshold_value(engine, threshold, with_first_results(engine, term));
 }
 
@@ -283,11 +327,24 @@ static bool holds_input(const Engine *engine, Value value, const ScaleInput *inp
     return value.term && term_contains(with_first_results(engine, value.term), input->atom);
 }
 
+// The grid has a block for so many of the input.
+static bool is_divided(const Engine *engine, const Launch *launch, const ScaleInput *input) {
+    TermList quotients = {0};
+    for (int axis = 0; axis < 3; axis++)
+        find_quotients(engine, launch->grid[axis].term, &quotients);
+    EACH(quotient, &quotients)
+        if (holds_input(engine, value_of((*quotient)->operands[0]), input))
+            return true;
+    return false;
+}
+
 // A number that only configures a launch, and that the kernel is not told, is a setting such as a
-// block size, whose caller knows its range. One that the kernel is given is a size of the data.
+// block size, whose caller knows its range. One that the kernel is given, that is divided among
+// blocks or that measures a container is a size of the data.
 bool rests_on_settings(const Engine *engine, const Launch *launch, const Threshold *threshold) {
     EACH(input, &threshold->inputs) {
-        bool configures = holds_input(engine, launch->shared_bytes, input), is_told = false;
+        bool configures = holds_input(engine, launch->shared_bytes, input);
+        bool is_told = is_size_of_object(engine, input->atom) || is_divided(engine, launch, input);
         for (int axis = 0; axis < 3; axis++)
             configures |= holds_input(engine, launch->grid[axis], input) ||
                           holds_input(engine, launch->block[axis], input);

@@ -14,6 +14,9 @@ void remember_load(Check *check, const Access *access);
 // The call that gave an unknown, or NULL.
 const IrNode *call_behind(const Engine *engine, Term atom);
 
+// Whether a library's container gave it, as `tensor.size(0)` does.
+bool is_size_of_object(const Engine *engine, Term atom);
+
 // Sets up a search for the inputs at which an amount passes `most`, on the current path and where
 // `assumed` holds. False if the amount rests on something that is no input. `launch` may be NULL.
 bool pose_threshold(const Engine *engine, const Launch *launch, Value amount, int64_t most,

@@ -1,4 +1,4 @@
-// Host code computes a size in 32 bits or narrows it to them, and some input takes it past them. A
+// A size is computed in 32 bits or narrowed to them, and some input takes it past them. A
 // number is a size if it counts the bytes of CUDA memory, bounds a kernel's threads, or is stored
 // in 64 bits.
 #include "analysis/bounds/limits.h"
@@ -47,33 +47,49 @@ static void on_access(Check *check, const Access *access) {
             report_narrow_part(check, part, &use);
 }
 
-// What a kernel holds the index of its thread in the grid to, if that is always the same.
-static Term only_count(const Engine *engine, const Launch *launch) {
+// Whether a kernel holds the index of its thread in the grid to nothing but one count.
+static bool has_one_count(const Engine *engine, const Launch *launch) {
     Term count = NULL;
     EACH(limit, kernel_limits(engine, launch)) {
         if (!(limit->index.term->depends & DEPENDS_BLOCK) || term_is_constant(limit->bound))
             continue;
         if (count && count != limit->bound)
-            return NULL;
+            return false;
         count = limit->bound;
     }
     return count;
 }
 
-static void on_kernel(Check *check, const Launch *launch) {
+// The count in `count / 4` or `(count + 255) / 256`, and else the value itself.
+static Value undivided(Value value) {
+    while (value.origin && origin_is_division(value) &&
+           term_is_constant(value.origin->operands[1].term))
+        value = value.origin->operands[0];
+    return value;
+}
+
+// One of several extents that is merely narrowed would have to be enormous by itself.
+static void examine_count(Check *check, const Launch *launch, Value count, Location place) {
     const Engine *engine = check->engine;
+    count = undivided(count);
+    if (count.term->depends & (DEPENDS_FREE | DEPENDS_PER_BLOCK))
+        return;
+    Site site = {place, launch->kernel, &launch->site};
+    NumberUse use = {site, "count", "it bounds the kernel's threads here", launch,
+                     .bytes = count.term};
+    NarrowParts parts = narrow_parts(engine, count, NULL);
+    EACH(part, &parts)
+        if (!part->is_narrowed || has_one_count(engine, launch))
+            report_narrow_part(check, part, &use);
+}
+
+static void on_kernel(Check *check, const Launch *launch) {
     if (!launch->run || launch->is_assumed || launch->is_library || launch->is_repeat)
         return;
-    Term count = only_count(engine, launch);
-    NumberUse use = {launch->site, "count", "it bounds the kernel's threads here", launch,
-                     .bytes = count};
-    for (size_t index = 0; count && index < launch->count; index++) {
-        if (launch->arguments[index].term != count)
-            continue;
-        NarrowParts parts = narrow_parts(engine, launch->arguments[index], NULL);
-        EACH(part, &parts)
-            report_narrow_part(check, part, &use);
-    }
+    EACH(test, &launch->run->comparisons)
+        for (int side = 0; side < 2; side++)
+            if (test->operands[side].term->depends & DEPENDS_BLOCK)
+                examine_count(check, launch, test->operands[!side], test->node->location);
 }
 
 const Rule rule_size_limit = {.on_return = remember_result,

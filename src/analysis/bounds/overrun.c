@@ -11,6 +11,7 @@
 // the fault is still there in a large sample, where the sizes are in the opposite order.
 #include "analysis/bounds/overrun.h"
 
+#include "analysis/bounds/crossed.h"
 #include "analysis/bounds/proof.h"
 #include "analysis/threads/pair.h"
 
@@ -341,22 +342,49 @@ static bool overruns_end(const BoundsQuestion *question, RegionEnd end, bool is_
     return true;
 }
 
+// The region's sizes are small in the example, and the dimension that they lack is twice as long.
+static bool overruns_by_dimension(BoundsQuestion *question, RegionEnd end, Overrun *overrun) {
+    const Engine *engine = question->engine;
+    const Launch *launch = question->access->launch;
+    if (!launch || question->masks.count || !question->sizes.count || is_irregular(question->size))
+        return false;
+    Term lacking = unsized_dimension(engine, question->access, question->offset, question->size);
+    if (!lacking)
+        return false;
+    Sample *sample = sample_create(engine, launch);
+    int64_t side = term_contains(launch->block[1].term, lacking) ? WARP_SIZE / 2 : SMALL_SIZE;
+    sample_bind(sample, question->size, side);
+    sample_bind(sample, lacking, 2 * side);
+    sample_bind_block(sample, SMALL_BLOCK);
+    sample_finish(sample);
+    if (!find_example(question, sample, end, overrun))
+        return false;
+    overrun->evidence = OVERRUN_BY_SIZES;
+    return true;
+}
+
 static bool search(BoundsQuestion *question, Overrun *overrun) {
     const Engine *engine = question->engine;
     const Launch *launch = question->access->launch;
     Terms *terms = engine->terms;
-    if (!free_masked_data(question) || !sort_unknowns(question))
+    if (!free_masked_data(question))
+        return false;
+    bool shares_unknowns = sort_unknowns(question);
+    if (!shares_unknowns && !question->sizes.count)
         return false;
     Term offset = question->offset, next = term_add(terms, offset, question->bytes);
     RegionEnd start = {term_less(terms, offset, engine->zero),
                        term_less_equal(terms, engine->zero, next)};
     RegionEnd end = {term_less(terms, question->size, next),
                      term_less_equal(terms, offset, question->size)};
+    if (!shares_unknowns)
+        return overruns_by_dimension(question, end, overrun);
     return overruns_end(question, end, false, overrun) ||
            overruns_end(question, start, false, overrun) ||
            (launch && question->sizes.count &&
             (ragged_size(engine, launch, 1) || has_rounded_block(question)) &&
-            overruns_end(question, end, true, overrun));
+            overruns_end(question, end, true, overrun)) ||
+           overruns_by_dimension(question, end, overrun);
 }
 
 // The same question comes up for each buffer of one size, and in each launch and call.
@@ -386,7 +414,7 @@ const Overrun *find_overrun(const Engine *engine, const Access *access) {
     if (range.low >= 0 && least_size > 0 && range.high <= least_size - access->bytes.term->value)
         return NULL;
     BoundsQuestion question = {.engine = engine, .access = access, .bytes = access->bytes.term};
-    question.known = access_condition(engine, access);
+    question.known = without_minimums(terms, access_condition(engine, access));
     question.offset = term_simplify(terms, question.known, access->target.offset);
     question.size = without_wraps(terms, term_simplify(terms, question.known, region->size.term));
     if (question.offset->depends & DEPENDS_OPAQUE)

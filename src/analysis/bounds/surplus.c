@@ -53,7 +53,7 @@ static bool is_count(const RoundedAxis *rounded, const Limit *limit) {
     if (!term_value(&rounded->sample->chosen, limit->bound, &end) || stride < 1 ||
         stride > INT32_MAX)
         return false;
-    if (first > 0 && first < step_of(index) && stride == rounded->per_block &&
+    if (first > limit->is_inclusive && first < step_of(index) && stride == rounded->per_block &&
         end == rounded->count)
         return true;
     return (end - first) * rounded->per_block == rounded->count * stride;

@@ -187,10 +187,19 @@ static bool starts_with(Experiment *experiment, Sizes *sizes, int64_t size, size
     return passes_checks(experiment, sizes);
 }
 
-static bool find_start(Experiment *experiment, Sizes *sizes) {
+static bool works(Experiment *experiment, const Sizes *sizes) {
+    return !breaks(experiment, sizes);
+}
+
+static bool has_value(Experiment *experiment, const Sizes *sizes) {
+    return peak(experiment, sizes) >= 0;
+}
+
+static bool find_start(Experiment *experiment, Sizes *sizes,
+                       bool (*suits)(Experiment *, const Sizes *)) {
     for (size_t chosen = experiment->count + 1; chosen-- > 0;)
         for (int64_t size = 1; size <= LARGEST_START; size *= 2)
-            if (starts_with(experiment, sizes, size, chosen))
+            if (starts_with(experiment, sizes, size, chosen) && suits(experiment, sizes))
                 return true;
     return false;
 }
@@ -296,7 +305,7 @@ bool find_threshold(const Engine *engine, Threshold *threshold) {
         return false;
     Experiment experiment = prepare(engine, threshold);
     Sizes sizes = {0}, working;
-    if (!find_start(&experiment, &sizes) || breaks(&experiment, &sizes))
+    if (!find_start(&experiment, &sizes, works))
         return false;
     do {
         working = sizes;
@@ -308,15 +317,25 @@ bool find_threshold(const Engine *engine, Threshold *threshold) {
     return breaks(&experiment, &sizes) && is_consistent(&experiment);
 }
 
-bool vanishes_with(const Engine *engine, Threshold *threshold, size_t input) {
+// The input at `empty` is 0, if there is such an input.
+static bool vanishes_at_start(const Engine *engine, Threshold *threshold, size_t empty) {
     if (threshold->inputs.count > MAX_SCALE_INPUTS)
         return false;
     Experiment experiment = prepare(engine, threshold);
     Sizes sizes = {0};
-    if (!find_start(&experiment, &sizes))
+    if (!find_start(&experiment, &sizes, has_value))
         return false;
-    sizes.of[input] = 0;
+    for (size_t index = 0; index < experiment.count; index++)
+        threshold->inputs.items[index].value = sizes.of[index] *= index != empty;
     return peak(&experiment, &sizes) == 0 && is_consistent(&experiment);
+}
+
+bool vanishes_with(const Engine *engine, Threshold *threshold, size_t input) {
+    return vanishes_at_start(engine, threshold, input);
+}
+
+bool vanishes_when_small(const Engine *engine, Threshold *threshold) {
+    return vanishes_at_start(engine, threshold, threshold->inputs.count);
 }
 
 static double real_value(const Valuation *values, Term term) {

@@ -20,6 +20,7 @@ typedef struct {
     Term known;   // what holds where the amount is used
     // The unknowns that a user chooses. Any other in `scale_unknowns` stays as small as it can be.
     ScaleInputs inputs;
+    Term load, row; // the data that one of them stands for, and that input; or NULL
 
     // Set by the search
     Valuation values; // of inputs, threads, blocks and iterations
@@ -36,6 +37,9 @@ bool find_threshold(const Engine *engine, Threshold *threshold);
 
 // Whether the amount is zero when one input is, with the others small and all checks passed.
 bool vanishes_with(const Engine *engine, Threshold *threshold, size_t input);
+
+// The same for the smallest inputs that are not zero, whose values this sets.
+bool vanishes_when_small(const Engine *engine, Threshold *threshold);
 
 // A term's value at the threshold, with other unknowns as small as a size can be. It saturates.
 int64_t threshold_value(const Engine *engine, const Threshold *threshold, Term term);

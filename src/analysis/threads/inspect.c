@@ -106,6 +106,48 @@ Term without_wraps(Terms *terms, Term term) {
     return term_rewrite(terms, term, unwrap, terms);
 }
 
+static bool is_minimum(Terms *terms, Term term) {
+    const Term *parts = term->operands;
+    return term->kind == TERM_CHOICE && (parts[0] == term_less(terms, parts[1], parts[2]) ||
+                                         parts[0] == term_less_equal(terms, parts[1], parts[2]));
+}
+
+static Term split_minimum(Terms *terms, Term test) {
+    Parts summands = test->kind == TERM_NONPOSITIVE ? term_summands(test->operands) : (Parts){0};
+    for (size_t index = 0; index < summands.count; index++) {
+        Term bound = summands.items[index];
+        Term least = bound->kind == TERM_WRAP ? without_wraps(terms, bound) : bound;
+        if (summands.coefficients[index] < 0 && (least->depends & DEPENDS_BLOCK) &&
+            is_minimum(terms, least))
+            return term_and(
+                terms,
+                term_substitute(terms, test, bound, without_wraps(terms, least->operands[1])),
+                term_substitute(terms, test, bound, without_wraps(terms, least->operands[2])));
+    }
+    return test;
+}
+
+// A comparison as unsigned numbers also holds if the bound is negative, which is left out.
+static Term split_test(Terms *terms, Term test) {
+    for (size_t side = 0; test->kind == TERM_ANY && test->count == 2 && side < 2; side++) {
+        Term split = split_minimum(terms, test->operands[side]);
+        if (split != test->operands[side] && !(test->operands[!side]->depends & DEPENDS_THREAD))
+            return split;
+    }
+    return split_minimum(terms, test);
+}
+
+Term without_minimums(Terms *terms, Term condition) {
+    Parts tests = term_conjuncts(&condition);
+    Term result = condition;
+    for (size_t index = 0; index < tests.count; index++) {
+        Term test = tests.items[index], split = split_test(terms, test);
+        if (split != test)
+            result = term_and(terms, term_other_conjuncts(terms, result, test), split);
+    }
+    return result;
+}
+
 Term access_condition(const Engine *engine, const Access *access) {
     return term_and(engine->terms, access->guard, access->facts);
 }

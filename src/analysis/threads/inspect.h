@@ -29,6 +29,9 @@ const Region *region_loaded(Term term);
 // A sum without the wraps around its summands, which only a wild index would show.
 Term without_wraps(Terms *terms, Term term);
 
+// A condition with each `i < min(a, b)` as the two tests that it stands for.
+Term without_minimums(Terms *terms, Term condition);
+
 // What holds at an access: its guard and its facts, among them the bounds of the launch.
 Term access_condition(const Engine *engine, const Access *access);
 

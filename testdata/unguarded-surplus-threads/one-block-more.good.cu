@@ -1,0 +1,34 @@
+// The first kernel shows that `n / 256 + 1` is meant for n elements.
+#include "../check.h"
+
+__global__ void fill(float *cells, int n) {
+    int i = blockIdx.x * 256 + threadIdx.x;
+    if (i < n) cells[i] = 1;
+}
+
+__global__ void increase(float *cells, int n) {
+    int i = blockIdx.x * 256 + threadIdx.x;
+    if (i < n) cells[i] += 1;
+}
+
+// Stands for a caller in another file, whose buffer has no size that can be seen.
+static float *out_of_sight(float *buffer) {
+    char text[32];
+    void *same;
+    snprintf(text, sizeof text, "%p", (void *)buffer);
+    if (sscanf(text, "%p", &same) != 1) exit(2);
+    return (float *)same;
+}
+
+int main() {
+    int n = atoi("1001");
+    float *room;
+    CHECK(cudaMallocManaged(&room, 4096 * sizeof(float)));
+    for (int i = 0; i < 4096; i++) room[i] = 0;
+    float *cells = out_of_sight(room);
+    fill<<<n / 256 + 1, 256>>>(cells, n);
+    increase<<<n / 256 + 1, 256>>>(cells, n);
+    CHECK(cudaGetLastError());
+    CHECK(cudaDeviceSynchronize());
+    return room[n] != 0;
+}
