@@ -29,14 +29,14 @@ void remember_surface(Check *check, const Call *call) {
     size_t first = call->count - 1 - rank;
     Region surface = {.kind = REGION_UNKNOWN,
                       .name = describe_name(engine, call_argument(call, first - 1).node)};
-    Access access = {
-        .kind = text_ends_with(name, "write") ? ACCESS_WRITE : ACCESS_READ,
-        .side = SIDE_DEVICE,
-        .site = call->site,
-        .target = {TARGET_REGION, engine->one, arena_copy(engine->arena, &surface, sizeof surface)},
-        .guard = engine->state.guard,
-        .facts = engine->state.facts,
-        .launch = engine->launch};
+    Access access = {.kind = text_ends_with(name, "write") ? ACCESS_WRITE : ACCESS_READ,
+                     .side = SIDE_DEVICE,
+                     .site = call->site,
+                     .target = {TARGET_REGION, engine->one,
+                                .region = arena_copy(engine->arena, &surface, sizeof surface)},
+                     .guard = engine->state.guard,
+                     .facts = engine->state.facts,
+                     .launch = engine->launch};
     for (size_t index = first; index < first + rank; index++) {
         access.pointer = call->arguments[index];
         access.target.offset = access.pointer.term;
