@@ -8,6 +8,7 @@ clock. docs/performance.md has the method.
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -27,6 +28,10 @@ THRUST = """#include <thrust/device_vector.h>
 int main() { thrust::device_vector<int> v(64); thrust::sort(v.begin(), v.end()); }
 """
 TIDY_SECONDS = 60  # then clang-tidy is stopped, and its time is a lower bound
+# From the start of a line to the brace that opens a function's body
+FUNCTION = re.compile(rb"^[A-Za-z_][^;{}#()]*\([^;{}#]*\)\s*\{", re.MULTILINE)
+# clang's own omp.h is packaged apart, and clang-tidy would stop at a file that includes it
+STAND_INS = Path(__file__).resolve().parent.parent / "src/cuda/parse/include"
 
 
 class Cost(NamedTuple):
@@ -62,14 +67,24 @@ class Bench(NamedTuple):
         flags = [flag for flag in self.flags if flag.startswith(("-I", "-isystem", "-D", "-std"))]
         cuda = ["-xcuda", "--cuda-host-only", f"--cuda-path={self.toolkit}", "-nocudalib"]
         options = ["--config={Checks: '-*,clang-analyzer-*,bugprone-*'}", file, "--", *cuda]
-        headers = f"-isystem{self.toolkit}/include/cccl"
-        command = ["timeout", str(TIDY_SECONDS), "clang-tidy-22", *options, headers, *flags]
+        headers = [f"-isystem{self.toolkit}/include/cccl", f"-idirafter{STAND_INS}"]
+        command = ["timeout", str(TIDY_SECONDS), "clang-tidy-22", *options, *headers, *flags]
         return measure(command, self.folder)
 
+    def comment(self, *files: str) -> None:
+        """Moves every line down, and changes no code."""
+        for path in (self.folder / file for file in files):
+            path.write_bytes(b"// edited\n" + path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+
     def edit(self, *files: str) -> None:
-        for file in files:
-            with (self.folder / file).open("a") as stream:
-                stream.write("\n// edited\n")
+        """Adds a statement to the last function of each file, or a function if it shows none."""
+        for path in (self.folder / file for file in files):
+            text = path.read_bytes()
+            ends = [match.end() for match in FUNCTION.finditer(text)]
+            if ends:
+                path.write_bytes(text[: ends[-1]] + b"\n(void)0;" + text[ends[-1] :])
+            else:
+                path.write_bytes(text + b"\nstatic void edited%d() {}\n" % len(text))
 
 
 def show(situation: str, ours: float, theirs: float, target: int) -> None:
@@ -82,7 +97,9 @@ def compare_project(bench: Bench, files: list[str], sample: list[str]) -> None:
     total = sum(cost.cpu for cost in theirs.values()) * len(files) / len(sample)
     show(f"empty cache, {len(files)} files", bench.cudalint(*files).cpu, total, 10)
     bench.edit(*files)
-    show("every source edited, headers cached", bench.cudalint(*files).cpu, total, 25)
+    show("a function edited in every source", bench.cudalint(*files).cpu, total, 25)
+    bench.comment(*files)
+    show("a comment added to every source", bench.cudalint(*files).cpu, total, 25)
     show("nothing changed", bench.cudalint(*files).cpu, total, 200)
     bench.edit(*sample)
     share = max(bench.cudalint(file).megabytes / theirs[file].megabytes for file in sample)

@@ -61,10 +61,13 @@ const char *store_path(const Store *store, Digest key, const char *kind) {
     return arena_format(store->arena, "%s/%016" PRIx64 ".%s", store->folder, key, kind);
 }
 
-void store_touch(const char *path) {
+bool store_touch(const char *path) {
     struct stat status;
-    if (stat(path, &status) == 0 && (status.st_mtime || time(NULL) - status.st_atime > USE_PERIOD))
+    if (stat(path, &status) != 0)
+        return false;
+    if (status.st_mtime || time(NULL) - status.st_atime > USE_PERIOD)
         utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_NOW}, {0}}, 0);
+    return true;
 }
 
 bool store_read(const Store *store, Digest key, const char *kind, Bytes *bytes) {

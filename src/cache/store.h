@@ -32,8 +32,8 @@ bool store_read(const Store *store, Digest key, const char *kind, Bytes *bytes);
 bool store_write(const Store *store, Digest key, const char *kind, const void *data, size_t size);
 
 // Marks a file in the folder as just used, and clears its modification time, which is otherwise
-// written into each precompiled header that builds on it.
-void store_touch(const char *path);
+// written into each precompiled header that builds on it. False if it is not there.
+bool store_touch(const char *path);
 
 // Waits until no other process is making the large entry `key`, and returns a descriptor to close
 // when this one has. Returns -1 if the folder is read-only or nearly full.

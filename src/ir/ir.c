@@ -233,6 +233,8 @@ void ir_walk(const IrNode *node, void (*visit)(const IrNode *node, void *context
 }
 
 const char *ir_file_text(const IrUnit *unit, Location location) {
+    if (unit->note_text)
+        unit->note_text(unit, location);
     EACH(source, &unit->sources)
         if (source->path == location.file &&
             (size_t)location.offset + location.length <= source->text.size)

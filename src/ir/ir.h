@@ -118,7 +118,7 @@ typedef struct {
     // storage and no IR_DECLARE, wherever they are written: SPACE_STATIC, SPACE_MANAGED,
     // SPACE_DEVICE, SPACE_CONSTANT or SPACE_SHARED.
     Space space;
-    int slot;
+    int slot;            // with static storage, its number among those of its name; or 0
     bool is_const;       // never changes after `initializer`
     bool is_extern;      // defined in another file; in shared memory, sized by the launch
     bool is_internal;    // other files cannot name it
@@ -356,9 +356,10 @@ typedef struct {
 
 typedef VECTOR(IrStatement) IrStatements;
 
-// What the preprocessor has to do with a span of text.
+// What the preprocessor has to do with a span of text. A new member needs a line in link/trace.c.
 typedef struct {
-    Map words;               // its identifiers, and those of the macros that it uses at any depth
+    Map words; // its identifiers, and those of the macros that it uses at any depth
+    uint64_t words_digest;
     Location macro;          // if it is a use of a user's macro, the definition
     Location branch;         // the innermost branch of an #if that holds it, or none
     uint32_t next_directive; // the offset of the first after its start, or UINT32_MAX
@@ -419,6 +420,7 @@ struct IrUnit {
     IrModels (*list_models)(IrUnit *unit); // all that find_model may give; the first to fit counts
     Locations (*list_inactive)(IrUnit *unit); // text that only another build would compile
     IrFunction *(*find_definition)(IrUnit *unit, IrFunction *declared); // in other files, or NULL
+    void (*note_text)(const IrUnit *unit, Location span); // the analysis looks at its text
     void (*close)(IrUnit *unit);
     Map known_gaps;
 };
@@ -476,4 +478,6 @@ void ir_walk(const IrNode *node, void (*visit)(const IrNode *node, void *context
 
 // The source text of a span, or NULL if it is in no source of the unit.
 const char *ir_source_text(const IrUnit *unit, Location location);
-const char *ir_file_text(const IrUnit *unit, Location location); // all of that source
+
+// All of that source. A result may rest only on the lines of the span; see link/trace.h.
+const char *ir_file_text(const IrUnit *unit, Location location);

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <xxhash.h>
 
 // One branch of an #if.
 typedef struct Branch {
@@ -140,6 +141,7 @@ static void add_word(const Directives *directives, IrWording *wording, Token wor
     if (word.kind != TOKEN_WORD || map_get(&wording->words, word.text, word.length))
         return;
     map_put(directives->arena, &wording->words, word.text, word.length, word.text);
+    wording->words_digest = XXH3_64bits_withSeed(word.text, word.length, wording->words_digest);
     const Macro *macro = map_get(&directives->macros, word.text, word.length);
     if (!macro)
         return;

@@ -17,7 +17,7 @@ DESCRIBED(IrStatement, 112);
 DESCRIBED(IrModel, 24);
 DESCRIBED(Kernel, 40);
 DESCRIBED(Gap, 80);
-DESCRIBED(IrUnit, 432);
+DESCRIBED(IrUnit, 440);
 
 // A codec that neither reads nor writes erases the members that it is shown.
 static bool erases(const IrCodec *codec) {
@@ -48,13 +48,22 @@ static inline uint32_t code_number(IrCodec *codec, uint32_t number) {
     return number;
 }
 
+// A number that means the same in any object.
+static inline uint32_t code_value(IrCodec *codec, uint32_t value) {
+    value = code_number(codec, value);
+    if (codec->input)
+        *codec->seen = codec_mix(*codec->seen, value);
+    return value;
+}
+
 static void *code_reference(IrCodec *codec, EntityKind kind, const void *entity) {
     bool is_written = codec->output && entity;
     uint32_t number =
         code_number(codec, is_written ? codec->number_of(codec, kind, (void *)entity) : 0);
-    return codec->input && number ? codec->entity_at(codec, kind, number)
-           : is_written           ? (void *)entity
-                                  : NULL;
+    if (!codec->input)
+        return is_written ? (void *)entity : NULL;
+    *codec->seen = codec_mix(*codec->seen, number != 0);
+    return number ? codec->entity_at(codec, kind, number) : NULL;
 }
 
 #define CODE_TEXT(member) ((member) = code_reference(codec, ENTITY_TEXT, member))
@@ -66,7 +75,7 @@ static void *code_reference(IrCodec *codec, EntityKind kind, const void *entity)
 
 // Codes a vector's length, and is followed by the statement that codes each item.
 #define CODE_EACH(item, vector)                                                                    \
-    (vector).count = (vector).capacity = code_number(codec, (uint32_t)(vector).count);             \
+    (vector).count = (vector).capacity = code_value(codec, (uint32_t)(vector).count);              \
     if (!codec->output)                                                                            \
         (vector).items =                                                                           \
             (vector).count ? NEW_ARRAY(codec->arena, __typeof__(*(vector).items), (vector).count)  \
@@ -80,6 +89,7 @@ static void code_plain_bytes(IrCodec *codec, unsigned char *bytes, size_t size) 
         for (uint32_t distance; (distance = code_number(codec, 0));) {
             end += distance;
             bytes[end - 1] = (unsigned char)*codec->input++;
+            *codec->seen = codec_mix(*codec->seen, end << 8 | bytes[end - 1]);
         }
         return;
     }
@@ -116,6 +126,8 @@ static void code_location(IrCodec *codec, Location *location) {
     uint32_t rest = code_number(codec, (uint32_t)location->length << 1 | location->in_macro);
     location->length = rest >> 1;
     location->in_macro = rest & 1;
+    if (codec->input)
+        codec->see_place(codec, *location);
 }
 
 static IrNode *code_node(IrCodec *codec, IrNode *node);
@@ -185,7 +197,7 @@ static void node_members(IrCodec *codec, IrNode *node) {
 }
 
 static IrNode *code_node(IrCodec *codec, IrNode *node) {
-    if (!code_number(codec, node != NULL))
+    if (!code_value(codec, node != NULL))
         return NULL;
     node = node ? node : NEW(codec->arena, IrNode);
     CODE_STRUCTURE(node_members, node);
@@ -271,7 +283,7 @@ static void statement_members(IrCodec *codec, IrStatement *statement) {
 }
 
 void codec_code(IrCodec *codec, FunctionCode *code) {
-    code->is_lacking = code_number(codec, code->is_lacking);
+    code->is_lacking = code_value(codec, code->is_lacking);
     CODE_EACH(local, code->locals)
         CODE_VARIABLE(*local);
     code->body = code_node(codec, code->body);

@@ -27,7 +27,14 @@ struct IrCodec {
     // To read, into zeroed structures
     const char *input;
     void *(*entity_at)(IrCodec *codec, EntityKind kind, uint32_t number);
+    uint64_t *seen; // a digest of all that is read, but for entities and places
+    void (*see_place)(IrCodec *codec, Location place);
 };
+
+static inline uint64_t codec_mix(uint64_t digest, uint64_t value) {
+    digest = (digest ^ value) * 0x9e3779b97f4a7c15U;
+    return (digest ^ digest >> 32) + 1;
+}
 
 // What a function has besides its signature.
 typedef struct {

@@ -13,7 +13,8 @@ typedef struct Linker Linker;
 typedef struct {
     Linker *linker;
     const ProgramPart *part;
-    void **entities; // by row
+    void **entities;   // by row
+    uint32_t *numbers; // the same: what the tracer knows each by, or 0
     IrSources sources;
     Directives *directives; // NULL until needed
     IrModels models;
@@ -43,6 +44,7 @@ struct Linker {
     Map shared;    // the one entity with each link name, functions aside
     Map mentions;  // IrFunctions, by key
     Needs needs;
+    Tracer *tracer;
 };
 
 // An editor's text is the job's. A source that has changed is blank, so that no span leads outside.
@@ -60,17 +62,23 @@ static const IrSource *read_source(Linker *linker, Stamp stamp) {
         source->text = (Bytes){arena_allocate(linker->arena, stamp.size + 1), stamp.size};
     }
     PUSH(linker->arena, &linker->unit->sources, *source);
+    tracer_add_source(linker->tracer, stamp, source->text);
     return source;
 }
 
 static Opened *open_part(Linker *linker, const ProgramPart *part) {
     Opened *opened = map_get_pointer(&linker->by_part, part);
+    tracer_see_text(linker->tracer, part->path);
     if (opened)
         return opened;
+    const ObjectHead *head = part->object.head;
+    Digest facts[] = {part->build, head->has_main, head->lacks_cuda};
+    linker->tracer->seen = digest_bytes(linker->tracer->seen, facts, sizeof facts);
     opened = NEW(linker->arena, Opened);
     *opened = (Opened){.linker = linker,
                        .part = part,
-                       .entities = NEW_ARRAY(linker->arena, void *, part->object.head->row_count)};
+                       .entities = NEW_ARRAY(linker->arena, void *, head->row_count),
+                       .numbers = NEW_ARRAY(linker->arena, uint32_t, head->row_count)};
     map_put_pointer(linker->arena, &linker->by_part, part, opened);
     PUSH(linker->arena, &linker->opened, opened);
     EACH(stamp, &part->sources)
@@ -88,11 +96,17 @@ static Answers ask(Linker *linker, Question question) {
 
 static void *entity_at(IrCodec *codec, EntityKind kind, uint32_t number);
 
+static void see_place(IrCodec *codec, Location place) {
+    tracer_see_place(((Opened *)codec->context)->linker->tracer, place);
+}
+
 static IrCodec codec_at(Opened *opened, uint32_t offset) {
     return (IrCodec){.arena = opened->linker->arena,
                      .context = opened,
                      .input = opened->part->object.parts + offset,
-                     .entity_at = entity_at};
+                     .entity_at = entity_at,
+                     .seen = &opened->linker->tracer->seen,
+                     .see_place = see_place};
 }
 
 static void *entity_in(Opened *opened, EntityKind kind, uint32_t number) {
@@ -127,8 +141,10 @@ static void *read_entity(Opened *opened, EntityKind kind, const ObjectRow *row, 
     if (is_shared)
         map_put(linker->arena, &linker->shared, &row->link_name, sizeof(LinkName), entity);
     IrCodec codec = codec_at(opened, row->entity);
-    codec_entity(&codec, kind, entity);
     bool is_foreign = opened != linker->root;
+    tracer_see_text(linker->tracer, opened->part->path);
+    *codec.seen = codec_mix(*codec.seen, row->is_defined);
+    codec_entity(&codec, kind, entity);
     if (kind == ENTITY_TYPE) {
         ((IrType *)entity)->source = handle_of(opened, row);
     } else if (kind == ENTITY_FUNCTION) {
@@ -174,55 +190,87 @@ static void *read_shared(Opened *opened, EntityKind kind, const ObjectRow *row) 
                                            : read_entity(opened, kind, row, true);
 }
 
+static void *entity_of_row(IrCodec *codec, EntityKind kind, const ObjectRow *row) {
+    Opened *opened = codec->context;
+    if (row->is_pointer)
+        return ir_pointer_to(opened->linker->unit, entity_at(codec, kind, row->entity));
+    return row->link_name && kind != ENTITY_FUNCTION ? read_shared(opened, kind, row)
+                                                     : read_entity(opened, kind, row, false);
+}
+
 static void *entity_at(IrCodec *codec, EntityKind kind, uint32_t number) {
     Opened *opened = codec->context;
+    Tracer *tracer = opened->linker->tracer;
     const Object *object = &opened->part->object;
-    if (kind == ENTITY_TEXT || kind == ENTITY_FILE)
-        return (void *)(kind == ENTITY_TEXT ? object->texts + number : file_at(opened, number));
-    if (number < FIRST_ROW)
+    if (kind == ENTITY_FILE)
+        return (void *)file_at(opened, number);
+    if (kind == ENTITY_TEXT) {
+        tracer_see_text(tracer, object->texts + number);
+        return (void *)(object->texts + number);
+    }
+    if (number < FIRST_ROW) {
+        tracer->seen = codec_mix(tracer->seen, number);
         return object_basic_type(opened->linker->unit, number);
-    const ObjectRow *row = &object->rows[number - FIRST_ROW];
-    void **entity = &opened->entities[number - FIRST_ROW];
-    if (*entity)
-        return *entity;
-    if (row->is_pointer)
-        *entity = ir_pointer_to(opened->linker->unit, entity_at(codec, kind, row->entity));
-    else if (row->link_name && kind != ENTITY_FUNCTION)
-        *entity = read_shared(opened, kind, row);
-    else
-        read_entity(opened, kind, row, false);
-    return *entity;
+    }
+    uint32_t row = number - FIRST_ROW;
+    if (!opened->entities[row]) {
+        opened->entities[row] = entity_of_row(codec, kind, &object->rows[row]);
+        opened->numbers[row] = 0; // a declaration may have stood in for it
+    }
+    if (!opened->numbers[row])
+        opened->numbers[row] = tracer_number(tracer, opened->entities[row]);
+    tracer->seen = codec_mix(tracer->seen, FIRST_ROW + opened->numbers[row]);
+    return opened->entities[row];
 }
 
 // The unit's hooks
 
+static void note_reading(IrUnit *unit, ReadingKind kind, void *entity) {
+    Tracer *tracer = ((Linker *)unit->front_end)->tracer;
+    tracer_add_reading(tracer, (Reading){.kind = kind, .number = tracer_number(tracer, entity)});
+}
+
+static void note_text(const IrUnit *unit, Location span) {
+    tracer_add_text(((Linker *)unit->front_end)->tracer, span);
+}
+
 static IrNode *lower_body(IrUnit *unit, IrFunction *function) {
-    (void)unit;
     Handle *handle = function->source;
-    if (!handle || !handle->row->more)
+    if (!handle)
         return NULL;
     FunctionCode code = {0};
-    IrCodec codec = codec_at(handle->opened, handle->row->more);
-    codec_code(&codec, &code);
-    function->locals = code.locals;
-    handle->statements = code.statements;
-    handle->opened->is_lacking |= code.is_lacking;
+    if (handle->row->more) {
+        IrCodec codec = codec_at(handle->opened, handle->row->more);
+        codec_code(&codec, &code);
+        function->locals = code.locals;
+        handle->statements = code.statements;
+        handle->opened->is_lacking |= code.is_lacking;
+    }
+    if (code.body)
+        note_text(unit, code.body->location);
+    note_reading(unit, READ_BODY, function);
     return code.body;
 }
 
 static void list_methods(IrUnit *unit, IrType *type) {
-    (void)unit;
     const Handle *handle = type->source;
-    if (!handle || !handle->row->more)
+    if (!handle)
         return;
     IrCodec codec = codec_at(handle->opened, handle->row->more);
-    codec_functions(&codec, &type->methods);
+    if (handle->row->more)
+        codec_functions(&codec, &type->methods);
+    note_reading(unit, READ_METHODS, type);
 }
 
 static IrStatements list_statements(IrUnit *unit, const IrFunction *function) {
     (void)unit;
     const Handle *handle = function->source;
     return handle ? handle->statements : (IrStatements){0};
+}
+
+static void ignore_place(IrCodec *codec, Location place) {
+    (void)codec;
+    (void)place;
 }
 
 static IrWording read_wording(IrUnit *unit, Location span) {
@@ -235,15 +283,19 @@ static IrWording read_wording(IrUnit *unit, Location span) {
     if (!reader->directives) {
         Locations inactive = {0};
         IrCodec codec = codec_at(reader, reader->part->object.head->inactive);
+        codec.seen = &(Digest){0}; // only the wording counts as seen
+        codec.see_place = ignore_place;
         codec_spans(&codec, &inactive);
         reader->directives = wording_index(linker->arena, reader->sources, inactive);
     }
-    return wording_read(reader->directives, span);
+    IrWording wording = wording_read(reader->directives, span);
+    tracer_see_wording(linker->tracer, span, &wording);
+    tracer_add_reading(linker->tracer, (Reading){.kind = READ_WORDING, .span = span});
+    return wording;
 }
 
 // The checked file may be in C, or may not include the library that another file uses.
-static IrFunction *find_model(IrUnit *unit, const char *scope, const char *member) {
-    Linker *linker = unit->front_end;
+static IrFunction *first_model(Linker *linker, const char *scope, const char *member) {
     for (size_t index = 0; index < linker->opened.count; index++) {
         Opened *opened = linker->opened.items[index];
         IrCodec codec = codec_at(opened, opened->part->object.head->models);
@@ -255,6 +307,14 @@ static IrFunction *find_model(IrUnit *unit, const char *scope, const char *membe
                 return model->function;
     }
     return NULL;
+}
+
+static IrFunction *find_model(IrUnit *unit, const char *scope, const char *member) {
+    Linker *linker = unit->front_end;
+    IrFunction *model = first_model(linker, scope, member);
+    tracer_add_reading(linker->tracer,
+                       (Reading){.kind = READ_MODEL, .name = scope, .member = member});
+    return model;
 }
 
 // A name in C says nothing of the parameters, so a declaration may be of another function.
@@ -288,6 +348,7 @@ static IrFunction *find_definition(IrUnit *unit, IrFunction *declared) {
             entity_in(open_part(linker, answer->part), ENTITY_FUNCTION, answer->symbol->number);
         handle->definition = is_called_alike(declared, defined) ? defined : NULL;
     }
+    note_reading(unit, READ_DEFINITION, declared);
     return handle->definition;
 }
 
@@ -302,6 +363,7 @@ static IrFunctions find_mentions(IrUnit *unit, const char *key, uint32_t most) {
     EACH(answer, &answers)
         PUSH(linker->arena, found,
              entity_in(open_part(linker, answer->part), ENTITY_FUNCTION, answer->symbol->number));
+    tracer_add_reading(linker->tracer, (Reading){READ_MENTIONS, most, .name = key});
     return *found;
 }
 
@@ -326,18 +388,20 @@ static void keep_own_statics(Linker *linker) {
             map_get(&linker->root_rows, &(*variable)->link_name, sizeof(LinkName));
         if (!row || row->is_defined || (*variable)->is_extern)
             statics->items[kept++] = *variable;
+        linker->tracer->seen = codec_mix(linker->tracer->seen, kept);
     }
     statics->count = kept;
 }
 
-IrUnit *linker_open(Arena *arena, const Program *program, const ProgramPart *root) {
+IrUnit *linker_open(Arena *arena, const Program *program, const ProgramPart *root, Tracer *tracer) {
     IrUnit *unit = ir_unit(arena, root->job);
     Linker *linker = unit->front_end = NEW(arena, Linker);
-    *linker = (Linker){.unit = unit, .arena = arena, .program = program};
+    *linker = (Linker){.unit = unit, .arena = arena, .program = program, .tracer = tracer};
     unit->lower_body = lower_body;
     unit->list_methods = list_methods;
     unit->list_statements = list_statements;
     unit->read_wording = read_wording;
+    unit->note_text = note_text;
     unit->find_model = find_model;
     unit->find_definition = find_definition;
     unit->find_mentions = find_mentions;
@@ -353,6 +417,7 @@ IrUnit *linker_open(Arena *arena, const Program *program, const ProgramPart *roo
         object->head->has_main ? ask(linker, (Question){.kind = ASK_STARTUPS}) : (Answers){0};
     EACH(answer, &starters)
         add_startup(linker, open_part(linker, answer->part));
+    tracer_add_reading(tracer, (Reading){.kind = READ_UNIT});
     return unit;
 }
 

@@ -2,7 +2,7 @@
 // file of the program defines leads to that file's IR. Only what is asked for is read.
 #pragma once
 
-#include "link/program.h"
+#include "link/trace.h"
 
 // What a check has needed of the program.
 typedef struct {
@@ -11,5 +11,6 @@ typedef struct {
     const char *changed; // a source that no longer holds the text that was compiled, or NULL
 } Needs;
 
-IrUnit *linker_open(Arena *arena, const Program *program, const ProgramPart *root);
+// The tracer is shown all that is read.
+IrUnit *linker_open(Arena *arena, const Program *program, const ProgramPart *root, Tracer *tracer);
 Needs linker_needs(IrUnit *unit); // so far

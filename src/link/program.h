@@ -22,6 +22,7 @@ typedef struct {
     const Job *job;
     Object object;
     Stamps sources;  // the file itself, then the user's headers
+    Digest build;    // of the job
     Digest digest;   // of all the above
     Strings targets; // those of the build that it is part of, if they are known
     bool exports;    // other files may use its definitions

@@ -15,6 +15,7 @@
 typedef struct {
     Arena *arena;
     const char *folder;
+    const Job *job;
     Map resolved;
 } Names;
 
@@ -25,28 +26,12 @@ static const char *resolve(Names *names, const char *path) {
     return map_get_string(&names->resolved, path);
 }
 
-static void resolve_place(Names *names, Location *place, Location fallback) {
-    *place = place->file ? *place : fallback;
-    place->file = place->file ? resolve(names, place->file) : NULL;
-}
-
 // What has no place of its own is put at the start of the job's file.
-static void resolve_result(Names *names, Result *result, const Job *job) {
-    Location start = {.file = job->path, .line = 1, .column = 1};
-    EACH(each, &result->findings) {
-        Finding *finding = *each;
-        resolve_place(names, &finding->location, start);
-        EACH(note, &finding->notes)
-            resolve_place(names, &note->location, finding->location);
-        EACH(edit, &finding->fix.edits)
-            resolve_place(names, &edit->location, (Location){0});
-    }
-    EACH(kernel, &result->coverage.kernels)
-        resolve_place(names, &kernel->subject.location, start);
-    EACH(gap, &result->coverage.gaps) {
-        resolve_place(names, &gap->subject.location, start);
-        resolve_place(names, &gap->location, gap->subject.location);
-    }
+static void resolve_place(Location *place, const Location *whole, void *context) {
+    Names *names = context;
+    if (!place->file)
+        *place = whole ? *whole : (Location){.file = names->job->path, .line = 1, .column = 1};
+    place->file = place->file ? resolve(names, place->file) : NULL;
 }
 
 // Replaces the result's findings and coverage, and adds to its cost.
@@ -98,27 +83,54 @@ Result check_job(Arena *arena, const Settings *settings, const Job *job,
         examine(arena, settings, thorough, analysis, &result);
     }
 
-    Names names = {.arena = arena, .folder = settings->folder};
-    resolve_result(&names, &result, job);
+    Names names = {.arena = arena, .folder = settings->folder, .job = job};
+    result_visit_places(&result, resolve_place, &names);
     EACH(source, &unit->sources)
         PUSH(arena, &result.sources,
              {resolve(&names, source->path), stamp_hash(source->text), source->text.size});
     return result;
 }
 
-Result check_part(Arena *arena, const Settings *settings, const Program *program,
-                  const ProgramPart *part, const AnalysisOptions *analysis) {
-    double started = cpu_seconds();
-    IrUnit *unit = linker_open(arena, program, part);
+void check_place_result(Arena *arena, const Settings *settings, const Job *job, Result *result) {
+    result_visit_places(result, resolve_place, &(Names){arena, settings->folder, job, {0}});
+}
+
+Result check_part(Arena *arena, const Program *program, const ProgramPart *part,
+                  const AnalysisOptions *analysis, const Store *store) {
+    Tracer tracer = {.arena = arena};
+    IrUnit *unit = linker_open(arena, program, part, &tracer);
     Result result = {.findings = analyze(unit, analysis)};
     result.coverage = unit->coverage;
     result.needs = linker_needs(unit);
+    result.trace = tracer.trace;
     if (result.needs.changed)
         return (Result){.status = STATUS_FAILED,
                         .reason = arena_format(
                             arena, "%s changed while it was being checked; run cudalint again",
                             result.needs.changed)};
-    resolve_result(&(Names){.arena = arena, .folder = settings->folder}, &result, part->job);
-    result.cost.analysis = cpu_seconds() - started;
+    if (store->folder)
+        trace_save_sources(&tracer.trace, unit, store);
     return result;
+}
+
+typedef struct {
+    Tracer tracer;
+    bool is_lost; // a place was on a line that has changed
+} Revival;
+
+static void move_place(Location *place, const Location *whole, void *context) {
+    (void)whole;
+    Revival *revival = context;
+    revival->is_lost |= !trace_move(&revival->tracer, place);
+}
+
+bool check_stands(Arena *arena, const Program *program, const ProgramPart *part, const Store *store,
+                  Result *earlier) {
+    Revival revival = {{.arena = arena, .earlier = &earlier->trace, .store = *store}, false};
+    IrUnit *unit = linker_open(arena, program, part, &revival.tracer);
+    if (!trace_repeat(&revival.tracer, unit) || linker_needs(unit).changed)
+        return false;
+    result_visit_places(earlier, move_place, &revival);
+    earlier->needs.questions = linker_needs(unit).questions;
+    return !revival.is_lost;
 }

@@ -43,8 +43,8 @@ static int compare_linked(const void *left, const void *right) {
 static void describe_part(Linked *file) {
     const Target *target = file->target;
     const Result *compiled = &file->compiled;
-    Digest digest = digest_bytes(result_cache_job_digest(&target->job), compiled->object.data,
-                                 compiled->object.size);
+    Digest build = result_cache_job_digest(&target->job);
+    Digest digest = digest_bytes(build, compiled->object.data, compiled->object.size);
     EACH(source, &compiled->sources)
         digest =
             digest_text(digest_bytes(digest, &source->hash, sizeof source->hash), source->path);
@@ -54,6 +54,7 @@ static void describe_part(Linked *file) {
                       .job = &target->job,
                       .object = object,
                       .sources = compiled->sources,
+                      .build = build,
                       .digest = digest,
                       .targets = target->products,
                       .exports = compiled->status == STATUS_ANALYZED && !object.head->lacks_cuda &&
@@ -62,7 +63,7 @@ static void describe_part(Linked *file) {
 
 static void add_cost(Cost *sum, Cost more) {
     *sum = (Cost){sum->precompiling + more.precompiling, sum->parsing + more.parsing,
-                  sum->analysis + more.analysis};
+                  sum->analysis + more.analysis, more.has_stood};
 }
 
 static bool reads_reported_file(const Plan *plan, const Linked *file) {

@@ -127,6 +127,32 @@ static void code_needs(Codec *codec, Needs *needs) {
     code_strings(codec, &needs->lacking);
 }
 
+static void code_stamps(Codec *codec, Stamps *sources) {
+    CODE_LENGTH(codec, sources);
+    EACH(source, sources) {
+        code_string(codec, &source->path);
+        CODE(codec, source->hash);
+        CODE(codec, source->size);
+    }
+}
+
+static void code_trace(Codec *codec, Trace *trace) {
+    CODE_LENGTH(codec, &trace->readings);
+    EACH(reading, &trace->readings) {
+        CODE(codec, reading->kind);
+        CODE(codec, reading->number);
+        CODE(codec, reading->seen);
+        code_string(codec, &reading->name);
+        code_string(codec, &reading->member);
+        if (reading->kind == READ_WORDING)
+            code_location(codec, &reading->span);
+    }
+    CODE_LENGTH(codec, &trace->texts);
+    EACH(text, &trace->texts)
+        code_location(codec, text);
+    code_stamps(codec, &trace->sources);
+}
+
 static void code_result(Codec *codec, Result *result) {
     CODE(codec, result->status);
     code_string(codec, &result->reason);
@@ -141,18 +167,31 @@ static void code_result(Codec *codec, Result *result) {
     }
     code_coverage(codec, &result->coverage);
     code_strings(codec, &result->absent);
-    CODE_LENGTH(codec, &result->sources);
-    EACH(source, &result->sources) {
-        code_string(codec, &source->path);
-        CODE(codec, source->hash);
-        CODE(codec, source->size);
-    }
+    code_stamps(codec, &result->sources);
     code_needs(codec, &result->needs);
+    code_trace(codec, &result->trace);
     result->object.size = code_count(codec, result->object.size);
     if (!codec->output && result->object.size) // every later worker reads it
         result->object.data = arena_allocate(arena_shared_part(codec->arena), result->object.size);
     if (result->object.size)
         code_bytes(codec, result->object.data, result->object.size);
+}
+
+void result_visit_places(Result *result, PlaceVisitor *visit, void *context) {
+    EACH(each, &result->findings) {
+        Finding *finding = *each;
+        visit(&finding->location, NULL, context);
+        EACH(note, &finding->notes)
+            visit(&note->location, &finding->location, context);
+        EACH(edit, &finding->fix.edits)
+            visit(&edit->location, &(Location){0}, context);
+    }
+    EACH(kernel, &result->coverage.kernels)
+        visit(&kernel->subject.location, NULL, context);
+    EACH(gap, &result->coverage.gaps) {
+        visit(&gap->subject.location, NULL, context);
+        visit(&gap->location, &gap->subject.location, context);
+    }
 }
 
 Builder result_encode(Arena *arena, const Result *result) {

@@ -8,6 +8,7 @@
 // What checking took, in seconds of processor time; all zero for a result from the cache.
 typedef struct {
     double precompiling, parsing, analysis;
+    bool has_stood; // an edit changed nothing that the last analysis read, so it was not repeated
 } Cost;
 
 // Paths in `sources`, the findings and the coverage are resolved, so equal files have equal text.
@@ -22,10 +23,15 @@ typedef struct {
     const char *ir; // for --dump-ir
     Bytes object;   // from compiling a linked job, which gives no findings
     Needs needs;    // from checking an object
+    Trace trace;    // the same; only the cache keeps it
     Cost cost;
     Strings absent; // for an editor: the paths where a new file would change it
     Strings inputs; // every path that it depends on; known only in the worker
 } Result;
+
+// `whole` is the place, already visited, of what this one is a part of; or NULL.
+typedef void PlaceVisitor(Location *place, const Location *whole, void *context);
+void result_visit_places(Result *result, PlaceVisitor *visit, void *context);
 
 Builder result_encode(Arena *arena, const Result *result);
 

@@ -85,12 +85,9 @@ Digest result_cache_key(const ResultCache *cache, const Job *job, const Analysis
     return (job->is_linked ? digest : digest_analysis(digest, analysis)) | 1;
 }
 
-Digest result_cache_part_key(const ResultCache *cache, const ProgramPart *part,
+Digest result_cache_part_key(const ResultCache *cache, Digest part,
                              const AnalysisOptions *analysis) {
-    return cache->run ? digest_analysis(digest_bytes(cache->run, &part->digest, sizeof(Digest)),
-                                        analysis) |
-                            1
-                      : 0;
+    return cache->run ? digest_analysis(DIGEST_VALUE(cache->run, part), analysis) | 1 : 0;
 }
 
 // Whether an editor has changes to one of the result's sources, which the cache does not see.

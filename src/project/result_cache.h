@@ -22,7 +22,7 @@ Digest result_cache_job_digest(const Job *job); // of how it is compiled
 Digest result_cache_key(const ResultCache *cache, const Job *job, const AnalysisOptions *analysis);
 
 // For the check of a compiled file, which also stands only while the program agrees with its needs.
-Digest result_cache_part_key(const ResultCache *cache, const ProgramPart *part,
+Digest result_cache_part_key(const ResultCache *cache, Digest part,
                              const AnalysisOptions *analysis);
 
 bool result_cache_find(ResultCache *cache, Digest key, Arena *arena, Result *result);

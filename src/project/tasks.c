@@ -1,6 +1,7 @@
 // Looks for a result in the cache, and otherwise has a worker make it and keep it there.
 #include "project/tasks.h"
 
+#include "base/process.h"
 #include "project/check.h"
 #include "project/pool.h"
 #include "project/result_cache.h"
@@ -36,16 +37,37 @@ void tasks_read(Plan *plan, const Targets *targets) {
 static bool recall_part(void *context, Target *target) {
     Work *work = context;
     const ProgramPart *part = map_get_string(&work->program->by_path, target->path);
-    work->key = result_cache_part_key(&work->cache, part, &target->config->analysis);
+    work->key = result_cache_part_key(&work->cache, part->digest, &target->config->analysis);
     return result_cache_find(&work->cache, work->key, work->plan->arena, &target->result) &&
            program_agrees(work->program, part, &target->result.needs.questions);
 }
 
+// The last analysis of a file is kept with its trace, under a key that no edit changes.
+static Result analyze_part(Work *work, Arena *arena, const Target *target,
+                           const ProgramPart *part) {
+    const AnalysisOptions *analysis = &target->config->analysis;
+    Digest key = result_cache_part_key(&work->cache, part->build, analysis);
+    Store store = {arena, key ? work->cache.inputs.store.folder : NULL};
+    Result result;
+    if (result_cache_find(&work->cache, key, arena, &result) &&
+        check_stands(arena, work->program, part, &store, &result)) {
+        result.cost.has_stood = true;
+        return result;
+    }
+    result = check_part(arena, work->program, part, analysis, &store);
+    result_cache_save(arena, work->plan->settings, key, &result, inputs_now());
+    return result;
+}
+
 static Result perform_part(void *context, Arena *arena, const Target *target) {
-    const Work *work = context;
+    Work *work = context;
     const Settings *settings = work->plan->settings;
-    const ProgramPart *part = map_get_string(&work->program->by_path, target->path);
-    Result result = check_part(arena, settings, work->program, part, &target->config->analysis);
+    double started = cpu_seconds();
+    Result result =
+        analyze_part(work, arena, target, map_get_string(&work->program->by_path, target->path));
+    result.trace = (Trace){0};
+    check_place_result(arena, settings, &target->job, &result);
+    result.cost.analysis = cpu_seconds() - started;
     result_cache_save(arena, settings, work->key, &result, inputs_now());
     return result;
 }

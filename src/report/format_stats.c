@@ -26,7 +26,7 @@ static void put_cost(Arena *arena, Builder *text, Cost cost, const char *name) {
 const char *format_stats(Report *report) {
     Arena *arena = report->arena;
     Targets checked = {0};
-    size_t remembered = 0;
+    size_t remembered = 0, stood = 0;
     Cost sum = {0};
     EACH(target, &report->plan->targets) {
         const Result *result = &(*target)->result;
@@ -34,6 +34,7 @@ const char *format_stats(Report *report) {
             PUSH(arena, &checked, *target);
         else
             remembered += result->sources.count > 0;
+        stood += result->cost.has_stood;
         sum.precompiling += result->cost.precompiling;
         sum.parsing += result->cost.parsing;
         sum.analysis += result->cost.analysis;
@@ -43,6 +44,8 @@ const char *format_stats(Report *report) {
     Builder text = {0};
     builder_format(arena, &text, "files: %zu checked, %zu from the cache\n", checked.count,
                    remembered);
+    if (stood)
+        builder_format(arena, &text, "analyses that no edit had touched: %zu\n", stood);
     builder_format(arena, &text, "precompiling   parsing  analysis  (processor seconds)\n");
     put_cost(arena, &text, sum, "all files");
     for (size_t index = 0; index < checked.count && index < SLOWEST_FILES; index++)

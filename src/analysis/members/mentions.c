@@ -66,9 +66,12 @@ const char *mention_subject(Arena *arena, const IrNode *holder) {
         return mention_member(arena, holder->operands.items[0]->type->element, holder->field);
     const IrVariable *variable = holder->variable;
     // Its name does not say which namespace or class it is in.
-    return variable->link_name
-               ? arena_format(arena, "%s#%" PRIx64, variable->name, variable->link_name)
-               : arena_format(arena, "%s@%u", variable->name, variable->location.offset);
+    if (variable->link_name)
+        return arena_format(arena, "%s#%" PRIx64, variable->name, variable->link_name);
+    // A key must not change when an edit moves the variable.
+    return variable->slot ? arena_format(arena, "%s@%s:%d", variable->name,
+                                         path_name(variable->location.file), variable->slot)
+                          : arena_format(arena, "%s@%u", variable->name, variable->location.offset);
 }
 
 // Visits the subscripts of an address, and what leads to the record that its holder is in.

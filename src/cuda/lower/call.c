@@ -7,14 +7,39 @@ enum {
     LAUNCH_SETTINGS = 4,
 };
 
+// The preprocessor spells __LINE__ in no file.
+static bool is_line_number(const Body *body, CXCursor argument, int64_t value) {
+    if (value < body->here.line)
+        return false;
+    argument = cursor_strip(argument);
+    CXFile file = NULL;
+    clang_getSpellingLocation(clang_getCursorLocation(argument), &file, NULL, NULL, NULL);
+    const char *text = ir_file_text(body->unit, body->here);
+    if (file || !text || argument.kind != CXCursor_IntegerLiteral ||
+        clang_getCursorType(argument).kind != CXType_Int)
+        return false;
+    int64_t last_line = body->here.line;
+    for (uint32_t index = 0; index < body->here.length; index++)
+        last_line += text[body->here.offset + index] == '\n';
+    return value <= last_line;
+}
+
+// A line's number is passed as an unknown, so that code means the same wherever an edit moves it.
 IrNode *cxx_argument(Body *body, const IrVariable *parameter, CXCursor argument) {
     if (parameter && parameter->is_reference)
         return cxx_bind(body, parameter->type, argument);
     IrType *type = !parameter            ? body_type(body, argument)
                    : parameter->by_value ? parameter->type->element
                                          : parameter->type;
-    if (!type_is_aggregate(type))
-        return cxx_scalar(body, type, argument);
+    if (!type_is_aggregate(type)) {
+        IrNode *value = cxx_scalar(body, type, argument);
+        const IrNode *plain = ir_without_conversions(value);
+        if (plain->kind != IR_INTEGER || !is_line_number(body, argument, plain->integer))
+            return value;
+        value = ir_node(body->unit, IR_OPAQUE, type, value->location);
+        value->text = ""; // it is understood, and has no effects
+        return value;
+    }
     Location outer = body->here, span = span_of_cursor(body->lowering, argument);
     body->here = span.file ? span : outer;
     IrNode *steps = emit_statement(body, IR_SEQUENCE, NULL);

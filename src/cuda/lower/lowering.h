@@ -29,6 +29,7 @@ typedef struct {
     Map measuring;                   // the same: whether a declaration depends on a sizeof
     Map removals;            // the same: what the prelude says of a removed declaration, or ""
     Map symbols;             // what both parses share, by mangled name
+    Map namesakes;           // how many of the host's static variables have each name
     Map named_constants;     // an int64_t *, by unqualified name
     Map device_functions;    // those not yet asked for: a Cursors *, by plain name
     Map device_definitions;  // a CXCursor *, by mangled name

@@ -93,6 +93,8 @@ IrVariable *variable_static(Lowering *lowering, CXCursor declaration) {
     map_put_pointer(lowering->arena, &lowering->variables, cursor_identity(declaration), variable);
     if (variable != made || made->space == SPACE_SHARED)
         return variable;
+    if (made->location.file && made->space == SPACE_STATIC)
+        made->slot = ++*MAP_VALUE(lowering->arena, &lowering->namesakes, made->name, int);
     if (constant)
         map_put_pointer(lowering->arena, &lowering->constants, made,
                         arena_copy(lowering->arena, &initializer, sizeof initializer));
