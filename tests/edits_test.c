@@ -33,7 +33,8 @@ static const struct {
                 "__device__ void unseen(float *);\n"
                 "__global__ void other(float *cells) { unseen(cells); }\n"
                 "__global__ void fill(float *cells) {\n"
-                "    cells[threadIdx.x] = 1;\n"
+                "    auto one = [] { return 1; };\n"
+                "    cells[threadIdx.x] = one();\n"
                 "}\n"
                 "void start(float *cells) {\n"
                 "    fill<<<1, threads()>>>(cells);\n"
@@ -94,6 +95,7 @@ static const struct {
     {0, "return 64;", "return 32;", 1},
     {1, "void spare() {\n", "void spare() {\n    CHECK(cudaSetDevice(0));\n", 1},
     {1, "&kept, 128", "&kept, 256", 0},
+    {2, "#include", "// the lambda's name changes\n#include", 2},
     {2, "    fill<<<", "        fill<<<", 0},
     {0, "report(call, __LINE__)", "(void)(call)", 1},
 };

@@ -205,7 +205,7 @@ static void *entity_at(IrCodec *codec, EntityKind kind, uint32_t number) {
     if (kind == ENTITY_FILE)
         return (void *)file_at(opened, number);
     if (kind == ENTITY_TEXT) {
-        tracer_see_text(tracer, object->texts + number);
+        tracer_see_spelling(tracer, object->texts + number);
         return (void *)(object->texts + number);
     }
     if (number < FIRST_ROW) {

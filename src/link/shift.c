@@ -10,12 +10,10 @@ typedef VECTOR(Bytes) Lines; // without their line feeds
 
 static Lines lines_of(Arena *arena, Bytes text) {
     Lines lines = {0};
-    for (char *at = text.data, *end = at + text.size; at <= end;) {
-        const char *feed = memchr(at, '\n', (size_t)(end - at));
-        size_t size = (size_t)((feed ? feed : end) - at);
-        PUSH(arena, &lines, {at, size});
-        at += size + 1;
-    }
+    char *at = text.data, *end = at + text.size;
+    for (char *feed; (feed = memchr(at, '\n', (size_t)(end - at))); at = feed + 1)
+        PUSH(arena, &lines, {at, (size_t)(feed - at)});
+    PUSH(arena, &lines, {at, (size_t)(end - at)});
     return lines;
 }
 
@@ -33,11 +31,11 @@ static Map index_lines(Arena *arena, const Lines *lines) {
 }
 
 static Stretch stretch_of(const Lines sides[2], const size_t first[2], size_t count) {
-    Stretch stretch = {0};
+    Stretch stretch = {.line_count = (uint32_t)count};
     for (EditSide side = BEFORE_EDIT; side <= AFTER_EDIT; side++) {
         const Bytes *lines = sides[side].items, *last = &lines[first[side] + count - 1];
         stretch.offset[side] = (uint32_t)(lines[first[side]].data - lines->data);
-        stretch.line[side] = (uint32_t)first[side];
+        stretch.line[side] = (uint32_t)first[side] + 1;
         stretch.length = (uint32_t)(last->data + last->size + 1 - lines[first[side]].data);
     }
     return stretch;
@@ -85,4 +83,11 @@ bool shift_move(const Shift *shift, EditSide from, Location *span) {
     if (span->line)
         span->line += stretch->line[!from] - stretch->line[from];
     return true;
+}
+
+uint32_t shift_line(const Shift *shift, EditSide from, uint32_t line) {
+    EACH(stretch, shift)
+        if (line - stretch->line[from] < stretch->line_count)
+            return line + stretch->line[!from] - stretch->line[from];
+    return 0;
 }

@@ -3,14 +3,37 @@
 
 #include "link/shift.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #define SOURCE "source"
 
 static void see(Tracer *tracer, uint64_t value) {
     tracer->seen = codec_mix(tracer->seen, value);
 }
 
+static const char *move_names(const Tracer *tracer, const char *text, EditSide from) {
+    const char *path = tracer->shifts.count ? strstr(text, NAMED_BY_PLACE) : NULL;
+    if (!path)
+        return text;
+    path = strchr(path, '/');
+    size_t length = strcspn(path, ":");
+    const Shift *shift = path[length] ? map_get(&tracer->shifts, path, length) : NULL;
+    char *rest = (char *)path;
+    uint32_t line = shift ? (uint32_t)strtoul(path + length + 1, &rest, 10) : 0;
+    const char *moved = shift ? arena_format(tracer->arena, "%.*s:%u", (int)length, path,
+                                             shift_line(shift, from, line))
+                              : "";
+    return arena_format(tracer->arena, "%.*s%s%s", (int)(path - text), text, moved,
+                        move_names(tracer, rest, from));
+}
+
 void tracer_see_text(Tracer *tracer, const char *text) {
     tracer->seen = digest_text(tracer->seen, text);
+}
+
+void tracer_see_spelling(Tracer *tracer, const char *spelling) {
+    tracer_see_text(tracer, move_names(tracer, spelling, AFTER_EDIT));
 }
 
 // A place on a changed line is like none that was seen before.
@@ -134,10 +157,10 @@ static bool repeat_reading(const Tracer *tracer, IrUnit *unit, const Reading *re
         unit->find_definition(unit, entities[reading->number - 1]);
         break;
     case READ_MENTIONS:
-        unit->find_mentions(unit, reading->name, reading->number);
+        unit->find_mentions(unit, move_names(tracer, reading->name, BEFORE_EDIT), reading->number);
         break;
     case READ_MODEL:
-        unit->find_model(unit, reading->name, reading->member);
+        unit->find_model(unit, move_names(tracer, reading->name, BEFORE_EDIT), reading->member);
         break;
     case READ_WORDING:
         if (!repeat_wording(tracer, unit, reading->span))

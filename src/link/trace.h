@@ -44,8 +44,12 @@ typedef struct {
     const void *last_shift;
 } Tracer;
 
+// Clang names a type that has no name by its place: "(lambda at /src/a.cu:3:5)".
+#define NAMED_BY_PLACE " at /"
+
 // These add to what has been seen.
 void tracer_see_text(Tracer *tracer, const char *text);
+void tracer_see_spelling(Tracer *tracer, const char *spelling); // which may hold such names
 void tracer_see_place(Tracer *tracer, Location place);
 void tracer_see_wording(Tracer *tracer, Location span, const IrWording *wording);
 

@@ -9,6 +9,7 @@
 #include "ir/print.h"
 #include "project/source_file.h"
 
+#include <string.h>
 #include <unistd.h>
 
 // A front end names a header as it was reached, perhaps through ".." or a link.
@@ -124,6 +125,12 @@ static void move_place(Location *place, const Location *whole, void *context) {
     revival->is_lost |= !trace_move(&revival->tracer, place);
 }
 
+static bool names_by_place(Arena *arena, const Result *result) {
+    Builder words =
+        result_encode(arena, &(Result){.findings = result->findings, .coverage = result->coverage});
+    return memmem(words.items, words.count, NAMED_BY_PLACE, strlen(NAMED_BY_PLACE));
+}
+
 bool check_stands(Arena *arena, const Program *program, const ProgramPart *part, const Store *store,
                   Result *earlier) {
     Revival revival = {{.arena = arena, .earlier = &earlier->trace, .store = *store}, false};
@@ -132,5 +139,5 @@ bool check_stands(Arena *arena, const Program *program, const ProgramPart *part,
         return false;
     result_visit_places(earlier, move_place, &revival);
     earlier->needs.questions = linker_needs(unit).questions;
-    return !revival.is_lost;
+    return !revival.is_lost && !names_by_place(arena, earlier);
 }
