@@ -132,6 +132,9 @@ Finding *report_narrow_part(Check *check, const NarrowPart *part, const NumberUs
     explain(check, finding, CAUSE(LIMIT, part->node));
     if (use->site.location.line != site.location.line)
         add_note(check, finding, use->site.location, "%s", use->purpose);
+    const IrNode *narrowing = narrowing_behind(part);
+    if (narrowing && narrowing->location.line != site.location.line && !narrowing->in_model)
+        add_note(check, finding, narrowing->location, "an operand had 64 bits until here");
     note_callers(check, finding, use->site);
     advise(check, finding, part);
     return finding;

@@ -83,13 +83,31 @@ static void examine_count(Check *check, const Launch *launch, Value count, Locat
             report_narrow_part(check, part, &use);
 }
 
+static void examine_share(Check *check, const Launch *launch, const Comparison *test, int side) {
+    const Engine *engine = check->engine;
+    NarrowPart part;
+    if (!find_divided_product(test->operands[side], &part))
+        return;
+    NumberUse use = {
+        {test->node->location, launch->kernel, &launch->site},
+        "product",
+        "its quotient bounds a thread's work here",
+        launch,
+        .bytes = test->operands[side].term,
+        .known = term_and(engine->terms, launch->in_range, launch_is_exact(engine, launch))};
+    report_narrow_part(check, &part, &use);
+}
+
 static void on_kernel(Check *check, const Launch *launch) {
     if (!launch->run || launch->is_assumed || launch->is_library || launch->is_repeat)
         return;
     EACH(test, &launch->run->comparisons)
-        for (int side = 0; side < 2; side++)
-            if (test->operands[side].term->depends & DEPENDS_BLOCK)
-                examine_count(check, launch, test->operands[!side], test->node->location);
+        for (int side = 0; side < 2; side++) {
+            if (!(test->operands[side].term->depends & DEPENDS_BLOCK))
+                continue;
+            examine_count(check, launch, test->operands[!side], test->node->location);
+            examine_share(check, launch, test, side);
+        }
 }
 
 const Rule rule_size_limit = {.on_return = remember_result,

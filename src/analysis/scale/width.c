@@ -84,3 +84,30 @@ NarrowParts narrow_parts(const Engine *engine, Value number, const IrNode *node)
     visit(&walk, number, node);
     return walk.parts;
 }
+
+static bool divides_product(Value value) {
+    const IrNode *node = value.origin->node;
+    return is_operation(node, OP_DIVIDE) && is_product_in(value.origin->operands[0], 4) &&
+           (value.origin->operands[0].term->depends & DEPENDS_FREE) &&
+           value.origin->operands[0].term->range.high > INT32_MAX;
+}
+
+bool find_divided_product(Value number, NarrowPart *part) {
+    Value quotient = origin_find(number, divides_product);
+    if (!quotient.term)
+        return false;
+    Value product = quotient.origin->operands[0];
+    *part = (NarrowPart){product, product.origin->node->type, product.origin->node,
+                         .is_direct = ir_operand(quotient.origin->node, 0) == product.origin->node};
+    return true;
+}
+
+static bool narrows_unknown(Value value) {
+    return is_narrowing(value.origin->node) && !term_is_constant(value.term) &&
+           !(value.term->kind == TERM_SYMBOL && value.term->range.high <= INT32_MAX);
+}
+
+const IrNode *narrowing_behind(const NarrowPart *part) {
+    Value narrowed = origin_find(part->value, narrows_unknown);
+    return narrowed.term ? narrowed.origin->node : NULL;
+}

@@ -17,6 +17,13 @@ typedef VECTOR(NarrowPart) NarrowParts;
 // expression, or NULL.
 NarrowParts narrow_parts(const Engine *engine, Value number, const IrNode *node);
 
+// Looks behind a number for a thread's 32-bit product that is then divided, as in
+// `blockIdx.x * count / gridDim.x`. It overflows long before the quotient would.
+bool find_divided_product(Value number, NarrowPart *part);
+
+// Where one of a part's operands was cut from 64 bits to 32, or NULL.
+const IrNode *narrowing_behind(const NarrowPart *part);
+
 // Whether a value is the result of a multiplication of integers of that many bytes.
 bool is_product_in(Value value, int64_t size);
 
