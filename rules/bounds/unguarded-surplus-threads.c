@@ -9,6 +9,8 @@
 #include <inttypes.h>
 
 static const char *help(SurplusKind kind) {
+    if (kind == SURPLUS_SHORT_ROWS)
+        return "the kernel rounds the number of blocks in a row down; round it up as the grid does";
     if (kind == SURPLUS_INCLUSIVE)
         return "the last element is the one before the count; leave out the count itself";
     return kind == SURPLUS_EITHER

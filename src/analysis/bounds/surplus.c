@@ -454,11 +454,37 @@ static bool find_inclusive(RoundedAxis *rounded, Surplus *found) {
     return false;
 }
 
+// Whether an offset is `row * (n / b) + block`, where the grid has one block more than that.
+static bool has_short_rows(const RoundedAxis *rounded, const Access *access) {
+    Terms *terms = rounded->engine->terms;
+    Term offset = without_wraps(terms, access->target.offset), step, row, rest;
+    Term whole = term_divide(terms, rounded->elements, rounded->divisor);
+    return whole->kind == TERM_DIVIDE && !term_contains(access->guard, whole) &&
+           term_linear_in(terms, offset, rounded->block, &step, &rest) && term_is_constant(step) &&
+           term_linear_in(terms, rest, whole, &row, &rest) && (row->depends & DEPENDS_BLOCK) &&
+           step->value > 0 && step_of(row) == step->value;
+}
+
+static bool find_short_rows(const RoundedAxis *rounded, Surplus *found) {
+    const Engine *engine = rounded->engine;
+    Term is_last = term_equal(engine->terms, sample_term(rounded->sample, rounded->block),
+                              term_constant(engine->terms, rounded->last_block));
+    EACH(access, &rounded->launch->run->accesses)
+        if (access->target.kind == TARGET_REGION && access->target.region->kind == REGION_UNKNOWN &&
+            has_short_rows(rounded, access) && find_harm(rounded, access, is_last, found)) {
+            found->kind = SURPLUS_SHORT_ROWS;
+            found->test = (Location){0};
+            return true;
+        }
+    return false;
+}
+
 bool find_surplus(const Engine *engine, const Launch *launch, Surplus *found) {
     RoundedAxes axes = rounded_axes(engine, launch);
     EACH(rounded, &axes)
         if (next_part_full_sample(rounded) &&
-            (find_untested(rounded, found) || find_inclusive(rounded, found))) {
+            (find_untested(rounded, found) || find_short_rows(rounded, found) ||
+             find_inclusive(rounded, found))) {
             found->sample = rounded->sample;
             found->count = rounded->count;
             found->per_block = rounded->per_block;

@@ -4,9 +4,10 @@
 #include "analysis/threads/sample.h"
 
 typedef enum {
-    SURPLUS_UNTESTED,  // nothing compares the index with the count
-    SURPLUS_INCLUSIVE, // the test is `i <= n`
-    SURPLUS_EITHER,    // the test is `x < width || y < height`
+    SURPLUS_UNTESTED,   // nothing compares the index with the count
+    SURPLUS_INCLUSIVE,  // the test is `i <= n`
+    SURPLUS_EITHER,     // the test is `x < width || y < height`
+    SURPLUS_SHORT_ROWS, // a table has a cell for each block, in rows of `n / b`
 } SurplusKind;
 
 typedef struct {
