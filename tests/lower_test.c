@@ -81,6 +81,14 @@ static const struct {
      "(unsigned long)3, (void *)s>>>(4)", NULL},
     {"__global__ void k(int n) { if (n) k<<<1, 2>>>(n - 1); }", ">>>((n - 1))", "opaque"},
     {"void f(void (*kernel)(int)) { kernel<<<1, 2>>>(4); }", "kernel<<<", "opaque"},
+    {"template <int N> __global__ void k(int *p) { if (*p && N > 1) *p = 7; else *p = 8; }\n"
+     "template __global__ void k<1>(int *);",
+     "*p = 8", "*p = 7"},
+    {"template <bool B> __global__ void k(int *p) { if (*p) goto in; if (B) { in: *p = 7; } }\n"
+     "template __global__ void k<false>(int *);",
+     "*p = 7", NULL},
+    {"void g(int, int);\n#define G() g(__LINE__, 3)\nvoid f() { G(); }", "g(opaque\"\"(), 3)",
+     NULL},
     {"const size_t bytes = 4 * sizeof(float); size_t f() { return bytes; }",
      "return ((unsigned long)4 * sizeof(float))", NULL},
     {"constexpr size_t bytes(int n) { return n * sizeof(int); } size_t f() { return bytes(2); }",

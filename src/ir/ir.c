@@ -83,6 +83,8 @@ IrNode *ir_node(IrUnit *unit, IrKind kind, IrType *type, Location location) {
 }
 
 IrNode *ir_add(IrUnit *unit, IrNode *node, IrNode *operand) {
+    if (!node->operands.items) // nodes are most of a unit's memory, and few have more than two
+        node->operands = (IrNodes){NEW_ARRAY(unit->arena, IrNode *, 2), 0, 2};
     PUSH(unit->arena, &node->operands, operand);
     return node;
 }

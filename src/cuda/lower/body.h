@@ -225,3 +225,7 @@ void debug_checks_emit(Body *body, IrNode *block, uint32_t offset); // those bef
 // and moves `previous` on to it.
 bool offload_may_be_in(Body *body, Location span);
 bool offload_statement(Body *body, IrNode *block, CXCursor statement, Location *previous);
+
+// untaken.c
+
+IrNode *cxx_arm(Body *body, CXCursor arm, const IrNode *condition, bool is_else); // of an `if`

@@ -24,6 +24,7 @@ typedef struct {
     CXTranslationUnit host, device;
     Map sources;                     // by CXFile
     Map spans;                       // a Location *, by CXSourceRange
+    Map closed_arms;                 // the same: a set of arms that only their `if` leads into
     Map types, functions, variables; // by identity in either parse
     Map constants;                   // the same: a const variable's initialiser, as a CXCursor *
     Map measuring;                   // the same: whether a declaration depends on a sizeof

@@ -161,8 +161,8 @@ void object_destroy(Body *body, IrNode *block, const IrNode *target) {
 }
 
 void object_defer_destroy(Body *body, IrNode *block, const IrNode *target) {
-    IrNode *steps = emit_statement(body, IR_SEQUENCE, NULL);
-    object_destroy(body, steps, target);
-    if (steps->operands.count)
-        emit(body, block, emit_statement(body, IR_DEFER, steps->operands.items[0]));
+    IrNode steps = {.kind = IR_SEQUENCE};
+    object_destroy(body, &steps, target);
+    if (steps.operands.count)
+        emit(body, block, emit_statement(body, IR_DEFER, steps.operands.items[0]));
 }

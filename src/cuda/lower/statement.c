@@ -90,7 +90,7 @@ static void if_statement(Body *body, IrNode *block, CXCursor cursor) {
     condition = condition ? condition : cxx_condition(body, children.items[index]);
     IrNode *arms[2] = {emit_statement(body, IR_SCOPE, NULL), NULL};
     for (size_t arm = 0; arm < 2 && ++index < children.count; arm++)
-        arms[arm] = cxx_block(body, children.items[index]);
+        arms[arm] = cxx_arm(body, children.items[index], condition, arm);
     add_with_head(body, block, head, emit_if(body, condition, arms[0], arms[1]));
 }
 

@@ -9,7 +9,7 @@
 // Of two headers, the one whose last core is earlier in this list gets the lower layers.
 #define CORES                                                                                      \
     "torch/extension.h torch/all.h ATen/ATen.h ATen/Context.h cub/cub.cuh thrust/device_vector.h " \
-    "cooperative_groups.h"
+    "thrust/device_ptr.h cooperative_groups.h"
 
 // These include what they need, in any order.
 #define SELF_CONTAINED "ATen/* c10/* torch/* pybind11/*"
@@ -27,6 +27,10 @@ static const struct {
     {"ATen/ATen.h", "ATen/Context.h"},
     {"ATen/cuda/CUDAApplyUtils.cuh", "ATen/cuda/CUDAContext.h"},
     {"ATen/cuda/CUDAContext.h", "ATen/Context.h"},
+    {"thrust/device_vector.h", "thrust/device_allocator.h"},
+    {"thrust/device_allocator.h", "thrust/device_ptr.h"},
+    {"thrust/device_malloc.h", "thrust/device_ptr.h"},
+    {"thrust/device_free.h", "thrust/device_ptr.h"},
 };
 
 // NULL unless the header is in a system folder.
