@@ -63,6 +63,7 @@ static bool discards_last_error(const Engine *engine, const IrNode *parent) {
 
 typedef struct {
     const Engine *engine;
+    const IrNode *tested; // a macro may repeat this call to word its message; or NULL
     Map visited;
     int depth; // in called functions
     bool works, clears, leaves;
@@ -73,6 +74,9 @@ static void survey_branch(const IrNode *node, void *context) {
     Branch *branch = context;
     branch->clears |= discards_last_error(branch->engine, node);
     IrFunction *callee = node->kind == IR_CALL ? ir_callee(node) : NULL;
+    if (callee && branch->tested && node->location.file == branch->tested->location.file &&
+        node->location.offset == branch->tested->location.offset)
+        return;
     branch->leaves |= !branch->depth && (node->kind == IR_GOTO || node->kind == IR_RETURN);
     branch->works |=
         node->kind == IR_LAUNCH || (callee && (api_has(branch->engine, callee, VERB_ALLOCATE) ||
@@ -157,7 +161,7 @@ static void follow_status(Handling *handling, const IrNode *node) {
     if (node->kind == IR_RETURN) {
         handling->returned_sense = sense;
     } else if (node->kind == IR_IF) {
-        Branch branch = {.engine = handling->engine};
+        Branch branch = {.engine = handling->engine, .tested = handling->call};
         const IrNode *on_failure = ir_operand(node, sense > 0 ? 1 : 2);
         ir_walk(on_failure, survey_branch, &branch);
         branch.leaves |= ends_in_stop(handling->engine->unit, on_failure, 0);

@@ -1,15 +1,17 @@
 // A project may have a hundred host files for each with CUDA in it, and parsing is most of the
-// cost. So who calls whom is guessed from the text, the nearest files are taken first, and no more
-// are taken than the run had. A wrong guess costs a parse, or leaves a call unseen.
+// cost. So who calls whom is guessed from the text, the nearest files are taken first, and only a
+// fraction of what the run had. A wrong guess costs a parse, or leaves a call unseen.
 #include "project/companions.h"
 
 #include "base/path.h"
 #include "base/scan.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum {
-    FEWEST_COMPANIONS = 16, // so that a small program is always read whole
+    FEWEST_COMPANIONS = 8, // so that a small program is always read whole
+    FILES_PER_COMPANION = 4, // which keeps their cost to about a quarter of the run's
     MOST_DEFINERS = 8,      // of a name that more files define, only those beside the user count
 };
 
@@ -21,6 +23,7 @@ struct File {
     Bytes text;
     Files users, used;
     const File *last_user;
+    size_t ties; // the files of the round before its own that it uses or is used by
     bool is_taken, leads_to_cuda;
 };
 
@@ -140,6 +143,7 @@ static void take(Arena *arena, Files *taken, const Files *files, bool lead_to_cu
     EACH(each, files) {
         File *file = *each;
         file->leads_to_cuda |= lead_to_cuda;
+        file->ties++;
         if (!file->is_taken)
             PUSH(arena, taken, file);
         file->is_taken = true;
@@ -148,6 +152,27 @@ static void take(Arena *arena, Files *taken, const Files *files, bool lead_to_cu
 
 static int compare_files(const void *left, const void *right) {
     return strcmp((*(File *const *)left)->target->path, (*(File *const *)right)->target->path);
+}
+
+static int compare_ties(const void *left, const void *right) {
+    size_t one = (*(File *const *)left)->ties, other = (*(File *const *)right)->ties;
+    return one == other ? compare_files(left, right) : one < other ? 1 : -1;
+}
+
+// Adds the callers of the files from `start` on, and what those files call. What a mere helper
+// calls is left out: it is mostly some library that has nothing to do with CUDA.
+static void take_round(Arena *arena, Files *taken, size_t start) {
+    Files leading = {0}, round = {0};
+    for (size_t index = start; index < taken->count; index++)
+        if (taken->items[index]->leads_to_cuda)
+            PUSH(arena, &leading, taken->items[index]);
+    EACH(file, &leading) {
+        take(arena, &round, &(*file)->users, true);
+        take(arena, &round, &(*file)->used, false);
+    }
+    SORT(&round, compare_ties);
+    EACH(file, &round)
+        PUSH(arena, taken, *file);
 }
 
 void companions_add(Plan *plan) {
@@ -159,7 +184,7 @@ void companions_add(Plan *plan) {
     EACH(file, &web.files)
         PUSH(web.arena, &taken, *file);
     size_t first = taken.count;
-    size_t most = first + (first > FEWEST_COMPANIONS ? first : FEWEST_COMPANIONS);
+    size_t most = first + MAX(first / FILES_PER_COMPANION, FEWEST_COMPANIONS);
     if (first)
         add_files(&web, plan->settings, &plan->host_files, false);
     SORT(&taken, compare_files);
@@ -168,13 +193,9 @@ void companions_add(Plan *plan) {
         find_definitions(&web, *file);
     EACH(file, &web.files)
         find_uses(&web, *file);
-    for (size_t start = 0, end = taken.count; start < end; start = end, end = taken.count) {
-        for (size_t index = start; index < end; index++)
-            if (taken.items[index]->leads_to_cuda)
-                take(web.arena, &taken, &taken.items[index]->users, true);
-        for (size_t index = start; index < end; index++)
-            take(web.arena, &taken, &taken.items[index]->used, false);
-    }
+    for (size_t start = 0, end = taken.count; start < end && end < most;
+         start = end, end = taken.count)
+        take_round(web.arena, &taken, start);
     for (size_t index = first; index < taken.count && index < most; index++)
         plan_add_companion(plan, taken.items[index]->target);
     arena_destroy(web.arena);
