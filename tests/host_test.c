@@ -42,6 +42,11 @@ static const Sample samples[] = {
      "void clear(Scene &s) { cudaMemset(s.grid.data, 0, 12 * s.grid.nx * s.grid.ny); } // "
      "copy-overrun\n"},
     {"-O2", NULL,
+     "static __global__ void windows(float *p, int width) { for (unsigned x = 0; x < width; x++) "
+     "{\n"
+     "    int at = ((x - threadIdx.x) & ~31u) + threadIdx.x;\n"
+     "    if (0 <= at) p[at] = 0; } }\n"
+     "void masked_below_zero() { windows<<<1, 32>>>(device(), 64); }\n"
      "void within_capacity(int n, int most) { float *d; cudaMalloc(&d, most * sizeof *d);\n"
      "    if (n > most) abort();\n"
      "    cudaMemset(d, 0, 4 * n);\n"
@@ -417,7 +422,20 @@ START_TEST(too_many_pairs_of_queued_accesses_leave_a_gap) {
     scratch_destroy(&scratch);
 }
 
+START_TEST(a_call_that_a_macro_repeats_is_no_fallback) {
+    Scratch scratch = scratch_create();
+    scratch_write(&scratch, "a.cu",
+                  arena_format(scratch.arena,
+                               "%s#define TRY(call) if (call) cudaGetErrorString(%s)\n"
+                               "void go() { float *d; TRY(cudaMalloc(&d, 256));\n"
+                               "fill<<<1, 64>>>(d); if (cudaGetLastError()) abort(); }\n",
+                               common, _i ? "cudaMallocManaged(&d, 256)" : "call"));
+    ck_assert_int_eq(RUN(&scratch, "cudalint", "--select", "stale-last-error", "a.cu").status, _i);
+    scratch_destroy(&scratch);
+}
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_call_that_a_macro_repeats_is_no_fallback, 0, 2);
     tcase_add_test(tests, too_many_pairs_of_queued_accesses_leave_a_gap);
     tcase_add_loop_test(tests, a_finding_hides_no_other_bug, 0, COUNT_OF(independent));
     tcase_add_loop_test(tests, one_cause_gives_one_finding, 0, COUNT_OF(consequences));

@@ -10,9 +10,9 @@
 #include <sys/param.h>
 
 enum {
-    FEWEST_COMPANIONS = 8, // so that a small program is always read whole
+    FEWEST_COMPANIONS = 8,   // so that a small program is always read whole
     FILES_PER_COMPANION = 4, // which keeps their cost to about a quarter of the run's
-    MOST_DEFINERS = 8,      // of a name that more files define, only those beside the user count
+    MOST_DEFINERS = 8,       // of a name that more files define, only those beside the user count
 };
 
 typedef struct File File;

@@ -268,6 +268,17 @@ static Value to_pointer(Engine *engine, Value value, const IrType *from, const I
     return value;
 }
 
+// `(x - k) & ~63u` is below zero again once it is an int.
+static Term extend_mask(Term term, void *terms) {
+    if (term->kind != TERM_BIT_AND)
+        return term->kind == TERM_SUM ? NULL : term;
+    Term masked = term->operands[0], mask = term->operands[1];
+    if (!term_is_constant(mask) || mask->value <= INT32_MAX || mask->value > UINT32_MAX ||
+        masked->range.low >= 0)
+        return term;
+    return term_bitwise(terms, TERM_BIT_AND, masked, term_offset(terms, mask, -((int64_t)1 << 32)));
+}
+
 Value arithmetic_convert(Engine *engine, const IrNode *node, Value value, const IrType *from,
                          const IrType *to) {
     Term term = value.term;
@@ -283,6 +294,8 @@ Value arithmetic_convert(Engine *engine, const IrNode *node, Value value, const 
     case TYPE_INTEGER:
         if (from->kind == TYPE_POINTER && to->size >= 8)
             return value;
+        if (to->is_signed && to->size == 4 && term->range.high > INT32_MAX)
+            term = term_rewrite(engine->terms, term, extend_mask, engine->terms);
         term = fit(engine, node, from->kind == TYPE_FLOAT ? truncate_real(engine, term, to) : term,
                    to);
         break;
