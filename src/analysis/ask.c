@@ -8,6 +8,13 @@ static Smt *smt_of(const Engine *engine) {
     return unit_attachment(engine, &key, sizeof(Smt));
 }
 
+static Systems *systems_of(const Engine *engine) {
+    static const char key = 0;
+    Systems *systems = unit_attachment(engine, &key, sizeof *systems);
+    systems->arena = engine->unit->arena;
+    return systems;
+}
+
 void solver_close(const Engine *engine) {
     smt_close(smt_of(engine));
 }
@@ -16,7 +23,10 @@ Solver *solver_of(const Engine *engine) {
     static const char key = 0;
     Solver *solver = engine_attachment(engine, &key, sizeof *solver);
     if (!solver->terms)
-        *solver = (Solver){.arena = engine->arena, .terms = engine->terms, .smt = smt_of(engine)};
+        *solver = (Solver){.arena = engine->arena,
+                           .terms = engine->terms,
+                           .smt = smt_of(engine),
+                           .systems = systems_of(engine)};
     return solver;
 }
 

@@ -17,6 +17,10 @@ typedef struct Analysis {
     int64_t linked_steps, linked_rehearsal_steps; // spent in other files, but not from `main`
 } Analysis;
 
+enum {
+    RECENT_OPERATIONS = 61
+};
+
 typedef struct World {
     Analysis *analysis;
     Regions regions;
@@ -32,6 +36,7 @@ typedef struct World {
     bool globals_exposed, internals_exposed; // unseen code may have changed globals of that kind
     Regions globals, exposed;
     Map global_regions, unknown_regions, functions, operations, stand_ins, track_slots, kernel_runs;
+    Term recent_operations[RECENT_OPERATIONS]; // some of `operations`, by the address of the name
     Map launch_kinds;
     Map is_forgotten;
     TermList forgotten; // facts that some path had no room for

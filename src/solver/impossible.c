@@ -27,6 +27,7 @@ static void add_bound(Translation *translation, Term term, int sign, int64_t bou
         translation->atoms[unknown] = parts.items[part];
         system->unknowns += unknown == system->unknowns;
         constraint.factors[unknown] = sign * parts.coefficients[part];
+        constraint.used |= 1U << unknown;
     }
     inequalities_add(system, &constraint);
 }
@@ -91,6 +92,30 @@ static Term choose_split(Parts conjuncts, Term fork) {
     return best;
 }
 
+typedef struct {
+    bool is_contradictory;
+    int64_t work;
+} Solved;
+
+// A system that was solved before costs what it did then, so budgets do not depend on the order.
+static bool contradicts(Solver *solver, Inequalities *system) {
+    Systems *systems = solver->systems;
+    solver->work += system->work;
+    system->work = 0;
+    if (system->is_contradictory)
+        return true;
+    SystemDigest key = inequalities_digest(system);
+    Solved *solved = map_get(&systems->verdicts, &key, sizeof key);
+    if (!solved) {
+        solved = NEW(systems->arena, Solved);
+        solved->is_contradictory = inequalities_contradict(system);
+        solved->work = system->work;
+        map_put(systems->arena, &systems->verdicts, &key, sizeof key, solved);
+    }
+    solver->work += solved->work;
+    return solved->is_contradictory;
+}
+
 static bool has_no_solution(Solver *solver, Parts conjuncts, Term *fork) {
     Translation translation;
     translation.terms = solver->terms;
@@ -110,9 +135,7 @@ static bool has_no_solution(Solver *solver, Parts conjuncts, Term *fork) {
             define_atom(&translation, translation.atoms[defined++]);
     }
     *fork = translation.fork;
-    bool is_contradictory = inequalities_contradict(&translation.system);
-    solver->work += translation.system.work;
-    return is_contradictory;
+    return contradicts(solver, &translation.system);
 }
 
 static bool refute(Solver *solver, Term condition, int *cases_left);

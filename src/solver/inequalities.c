@@ -5,6 +5,7 @@
 #include "term/term.h"
 
 #include <stdlib.h>
+#include <xxhash.h>
 
 // Constraints have few unknowns each, so loops visit only those.
 #define EACH_BIT(bit, bits)                                                                        \
@@ -14,8 +15,6 @@
 // Divides out the common factor. False if no unknown is left, or no whole number fits.
 static bool normalize(Inequalities *system, Constraint *constraint) {
     int64_t divisor = 0;
-    for (size_t unknown = 0; unknown < system->unknowns; unknown++)
-        constraint->used |= (uint32_t)(constraint->factors[unknown] != 0) << unknown;
     EACH_BIT(unknown, constraint->used)
         if (divisor != 1)
             divisor = greatest_common_divisor(divisor, constraint->factors[unknown]);
@@ -72,9 +71,11 @@ static void add_cancelled(Inequalities *system, const Constraint *pivot, const C
     int64_t pivot_scale = other->factors[unknown] * (pivot->factors[unknown] > 0 ? -1 : 1);
     Constraint sum = {.is_equation = other->is_equation};
     bool fits = mix(pivot->constant, pivot_scale, other->constant, other_scale, &sum.constant);
-    EACH_BIT(index, pivot->used | other->used)
+    EACH_BIT(index, pivot->used | other->used) {
         fits &= mix(pivot->factors[index], pivot_scale, other->factors[index], other_scale,
                     &sum.factors[index]);
+        sum.used |= (uint32_t)(sum.factors[index] != 0) << index;
+    }
     if (fits)
         inequalities_add(system, &sum);
 }
@@ -85,7 +86,7 @@ static void eliminate(Inequalities *system, size_t unknown) {
     size_t count = 0;
     for (size_t index = system->count; index-- > 0;) {
         Constraint *constraint = &system->constraints[index];
-        if (!constraint->factors[unknown])
+        if (!(constraint->used >> unknown & 1))
             continue;
         taken[count] = *constraint;
         if (constraint->is_equation && (!equation || llabs(constraint->factors[unknown]) == 1))
@@ -143,6 +144,20 @@ static size_t cheapest_unknown(const Inequalities *system) {
         if (cost_of(&seen[unknown]) < cost_of(&seen[cheapest]))
             cheapest = unknown;
     return cheapest;
+}
+
+SystemDigest inequalities_digest(const Inequalities *system) {
+    int64_t words[MAX_CONSTRAINTS * (MAX_UNKNOWNS + 2)];
+    size_t count = 0;
+    for (size_t index = 0; index < system->count; index++) {
+        const Constraint *constraint = &system->constraints[index];
+        words[count++] = (2 * (int64_t)constraint->used) + constraint->is_equation;
+        words[count++] = constraint->constant;
+        EACH_BIT(unknown, constraint->used)
+            words[count++] = constraint->factors[unknown];
+    }
+    XXH128_hash_t hash = XXH3_128bits(count ? words : NULL, count * sizeof *words);
+    return (SystemDigest){{hash.low64, hash.high64}};
 }
 
 bool inequalities_contradict(Inequalities *system) {

@@ -16,7 +16,7 @@ typedef struct {
     int64_t factors[MAX_UNKNOWNS];
     int64_t constant;
     bool is_equation;
-    uint32_t used; // a bit for each unknown whose factor is not 0; inequalities_add sets it
+    uint32_t used; // a bit for each unknown whose factor is not 0
 } Constraint;
 
 typedef struct {
@@ -27,6 +27,12 @@ typedef struct {
 } Inequalities;
 
 void inequalities_add(Inequalities *system, Constraint *constraint);
+
+typedef struct {
+    uint64_t halves[2];
+} SystemDigest;
+
+SystemDigest inequalities_digest(const Inequalities *system);
 
 // Whether the system is sure to have no solution. Uses it up.
 bool inequalities_contradict(Inequalities *system);

@@ -21,10 +21,18 @@ typedef struct {
 
 void smt_close(Smt *smt);
 
+// The linear systems that were solved. They name no terms, so they too serve many solvers, and the
+// instantiations of a kernel mostly lead to the same ones.
+typedef struct {
+    Arena *arena;
+    Map verdicts; // by a digest of the system
+} Systems;
+
 typedef struct {
     Arena *arena;
     Terms *terms;
     Smt *smt;
+    Systems *systems;
     Map refutations, guesses, decisions; // by condition
     int64_t work;                        // all that was done so far
 } Solver;

@@ -17,16 +17,14 @@ static int64_t wrapping_multiply(int64_t left, int64_t right) {
 int64_t greatest_common_divisor(int64_t left, int64_t right) {
     uint64_t larger = left < 0 ? -(uint64_t)left : (uint64_t)left;
     uint64_t smaller = right < 0 ? -(uint64_t)right : (uint64_t)right;
+    if (larger == 1 || smaller == 1)
+        return 1;
     while (smaller) {
         uint64_t rest = larger % smaller;
         larger = smaller;
         smaller = rest;
     }
     return larger > INT64_MAX ? 1 : (int64_t)larger;
-}
-
-int64_t term_constant_part(Term term) {
-    return term->kind == TERM_CONSTANT || term->kind == TERM_SUM ? term->value : 0;
 }
 
 int64_t term_coefficient(Term term, Term summand) {

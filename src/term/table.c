@@ -1,13 +1,14 @@
-// Makes terms unique, and works out what each one inherits from its operands. A term is filed by
-// the age of its youngest operand, in one of many small hash tables. Execution mostly combines
-// recent terms, so the tables that it needs stay in the processor's cache.
+// Makes terms unique, and works out what each one inherits from its operands. A term is filed under
+// its youngest operand. That holds the first such term itself, and most have no second. The others
+// go by its age into one of many small hash tables. Execution mostly combines recent terms, so the
+// tables that it needs stay in the processor's cache.
 #include "term/table.h"
 
 #include <string.h>
 #include <sys/param.h>
 
 enum {
-    FIRST_CAPACITY = 512,
+    FIRST_CAPACITY = 128,
     IDS_PER_TABLE = 256,
     HEAVIEST = 1 << 24,
 };
@@ -18,19 +19,14 @@ Terms *terms_create(Arena *arena) {
     return terms;
 }
 
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-    return hash ^ (hash >> 32);
-}
-
 static uint32_t hash_of(Term term) {
-    uint64_t hash = mix(mix(term->kind, (uint64_t)term->value), (uintptr_t)term->symbol);
+    const uint64_t odd = 0x9e3779b97f4a7c15U;
+    uint64_t hash = term->kind + (uintptr_t)term->symbol + ((uint64_t)term->value * odd);
     for (size_t index = 0; index < term->count; index++) {
-        hash = mix(hash, term->operands[index]->id);
-        if (term->coefficients)
-            hash = mix(hash, (uint64_t)term->coefficients[index]);
+        uint64_t coefficient = term->coefficients ? (uint64_t)term->coefficients[index] : 0;
+        hash = (hash * odd) + term->operands[index]->id + (coefficient << 24);
     }
-    return (uint32_t)hash;
+    return (uint32_t)((hash ^ (hash >> 32)) * odd >> 32);
 }
 
 static bool same(Term left, Term right) {
@@ -46,10 +42,10 @@ static bool same(Term left, Term right) {
            (left->range.low == right->range.low && left->range.high == right->range.high);
 }
 
-static Term *find_entry(const TermTable *table, Term term) {
+static TermEntry *find_entry(const TermTable *table, Term term) {
     for (uint32_t index = term->hash;; index++) {
-        Term *entry = &table->entries[index & (table->capacity - 1)];
-        if (!*entry || same(*entry, term))
+        TermEntry *entry = &table->entries[index & (table->capacity - 1)];
+        if (!entry->term || (entry->hash == term->hash && same(entry->term, term)))
             return entry;
     }
 }
@@ -57,23 +53,32 @@ static Term *find_entry(const TermTable *table, Term term) {
 static void grow(Arena *arena, TermTable *table) {
     TermTable old = *table;
     table->capacity = old.capacity ? 4 * old.capacity : FIRST_CAPACITY;
-    table->entries = NEW_ARRAY(arena, Term, table->capacity);
-    for (uint32_t index = 0; index < old.capacity; index++)
-        if (old.entries[index])
-            *find_entry(table, old.entries[index]) = old.entries[index];
+    table->entries = NEW_ARRAY(arena, TermEntry, table->capacity);
+    for (uint32_t index = 0; index < old.capacity; index++) {
+        if (!old.entries[index].term)
+            continue;
+        uint32_t place = old.entries[index].hash;
+        while (table->entries[place & (table->capacity - 1)].term)
+            place++;
+        table->entries[place & (table->capacity - 1)] = old.entries[index];
+    }
 }
 
-// The table for a term, with room for it.
-static TermTable *table_for(Terms *terms, Term term) {
-    uint32_t youngest = 0;
-    for (size_t index = 0; index < term->count; index++)
-        youngest = MAX(youngest, term->operands[index]->id);
-    while (terms->tables.count <= youngest / IDS_PER_TABLE)
+// The table for the terms whose youngest operand has an id, with room for one more.
+static TermTable *table_for(Terms *terms, uint32_t id) {
+    while (terms->tables.count <= id / IDS_PER_TABLE)
         PUSH(terms->arena, &terms->tables, (TermTable){0});
-    TermTable *table = &terms->tables.items[youngest / IDS_PER_TABLE];
-    if (2 * table->filled >= table->capacity)
+    TermTable *table = &terms->tables.items[id / IDS_PER_TABLE];
+    if (4 * table->filled >= 3 * table->capacity)
         grow(terms->arena, table);
     return table;
+}
+
+static Node *youngest_operand(Term term) {
+    Term youngest = term->count ? term->operands[0] : NULL;
+    for (size_t index = 1; index < term->count; index++)
+        youngest = term->operands[index]->id > youngest->id ? term->operands[index] : youngest;
+    return node_of(youngest);
 }
 
 static void inherit(Node *node) {
@@ -117,13 +122,18 @@ static Term create(Terms *terms, Term model) {
 
 Term term_intern(Terms *terms, struct TermNode *model) {
     model->hash = hash_of(model);
-    TermTable *table = table_for(terms, model);
-    Term *entry = find_entry(table, model);
-    if (!*entry) {
-        *entry = create(terms, model);
+    Node *youngest = youngest_operand(model);
+    if (youngest && !youngest->first_use)
+        return youngest->first_use = create(terms, model);
+    if (youngest && same(youngest->first_use, model))
+        return youngest->first_use;
+    TermTable *table = table_for(terms, youngest ? youngest->term.id : 0);
+    TermEntry *entry = find_entry(table, model);
+    if (!entry->term) {
+        *entry = (TermEntry){create(terms, model), model->hash};
         table->filled++;
     }
-    return *entry;
+    return entry->term;
 }
 
 Term term_pair(Terms *terms, TermKind kind, Term left, Term right) {
@@ -161,23 +171,4 @@ bool term_real_value(Term term, double *value) {
         return false;
     memcpy(value, &term->value, sizeof *value);
     return true;
-}
-
-static Parts parts_of(const Term *term, TermKind kind, int64_t neutral) {
-    static const int64_t one = 1;
-    if ((*term)->kind == kind)
-        return (Parts){(*term)->operands, (*term)->coefficients, (*term)->count};
-    return (Parts){term, &one, !term_is(*term, neutral)};
-}
-
-Parts term_summands(const Term *term) {
-    return parts_of(term, TERM_SUM, (*term)->value);
-}
-
-Parts term_factors(const Term *term) {
-    return parts_of(term, TERM_PRODUCT, 1);
-}
-
-Parts term_conjuncts(const Term *term) {
-    return parts_of(term, TERM_ALL, 1);
 }

@@ -8,6 +8,7 @@ typedef struct {
     struct TermNode term;
     bool has_branches; // a choice or a condition is somewhere inside
     bool is_lost;      // see term_lose_atoms
+    Term first_use;    // the first term that was made with this as its youngest operand
     Term negation;     // of a condition, once asked for
     // A comparison says that `subject` is within `bound` (outside it, for TERM_NONZERO). Subjects
     // have no constant, no common factor and a positive first coefficient, so related comparisons
@@ -20,7 +21,12 @@ typedef struct {
 } Node;
 
 typedef struct {
-    Term *entries;
+    Term term;
+    uint32_t hash;
+} TermEntry;
+
+typedef struct {
+    TermEntry *entries;
     uint32_t filled, capacity;
 } TermTable;
 

@@ -171,11 +171,29 @@ typedef struct {
 
 // Any term as a sum (less its constant), a product or a conjunction. They take the term's address
 // because a term of another kind is its own one part.
-Parts term_summands(const Term *term);
-Parts term_factors(const Term *term);
-Parts term_conjuncts(const Term *term);
+static inline Parts term_parts(const Term *term, TermKind kind, int64_t neutral) {
+    static const int64_t one = 1;
+    if ((*term)->kind == kind)
+        return (Parts){(*term)->operands, (*term)->coefficients, (*term)->count};
+    return (Parts){term, &one, !term_is(*term, neutral)};
+}
 
-int64_t term_constant_part(Term term);
+static inline Parts term_summands(const Term *term) {
+    return term_parts(term, TERM_SUM, (*term)->value);
+}
+
+static inline Parts term_factors(const Term *term) {
+    return term_parts(term, TERM_PRODUCT, 1);
+}
+
+static inline Parts term_conjuncts(const Term *term) {
+    return term_parts(term, TERM_ALL, 1);
+}
+
+static inline int64_t term_constant_part(Term term) {
+    return term->kind == TERM_CONSTANT || term->kind == TERM_SUM ? term->value : 0;
+}
+
 int64_t term_coefficient(Term term, Term summand);
 
 int64_t greatest_common_divisor(int64_t left, int64_t right);

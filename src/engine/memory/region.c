@@ -85,8 +85,17 @@ static void add_targets(const Engine *engine, Term pointer, Term offset, Term wh
 }
 
 void pointer_targets(const Engine *engine, Term pointer, Targets *targets) {
-    targets->count = 0;
-    if (pointer)
+    // Most pointers are a base plus a constant.
+    Term base =
+        pointer && pointer->kind == TERM_SUM && pointer->count == 1 && pointer->coefficients[0] == 1
+            ? pointer->operands[0]
+            : pointer;
+    targets->count = base && base->kind == TERM_SYMBOL && base->symbol->region;
+    if (targets->count)
+        targets->items[0] =
+            (Target){TARGET_REGION, engine->one, base->symbol->region,
+                     term_constant(engine->terms, term_constant_part(pointer)), NULL};
+    else if (pointer)
         add_targets(engine, state_simplify(engine, pointer), engine->zero, engine->one, targets);
     if (!targets->count)
         targets->items[targets->count++] =

@@ -103,8 +103,7 @@ Value value_unknown(Engine *engine, const IrType *type, const char *name) {
     return value_of(type->kind == TYPE_POINTER ? pointer_unknown(engine, term, type, name) : term);
 }
 
-Term term_pure(Engine *engine, const char *function, Range range, const Term *operands,
-               size_t count) {
+static Term operation_symbol(Engine *engine, const char *function, Range range) {
     size_t length = strlen(function);
     char key[sizeof range + length + 1];
     memcpy(key, &range, sizeof range);
@@ -116,7 +115,17 @@ Term term_pure(Engine *engine, const char *function, Range range, const Term *op
                                                      .range = range});
         map_put(engine->arena, &engine->world->operations, key, sizeof key, symbol);
     }
-    return term_limited(engine, term_apply(engine->terms, symbol, operands, count));
+    return symbol;
+}
+
+Term term_pure(Engine *engine, const char *function, Range range, const Term *operands,
+               size_t count) {
+    Term *recents = engine->world->recent_operations;
+    Term *recent = &recents[((uintptr_t)function + (uint64_t)range.high) % RECENT_OPERATIONS];
+    if (!*recent || (*recent)->range.low != range.low || (*recent)->range.high != range.high ||
+        strcmp((*recent)->symbol->name, function) != 0)
+        *recent = operation_symbol(engine, function, range);
+    return term_limited(engine, term_apply(engine->terms, *recent, operands, count));
 }
 
 Term term_limited(Engine *engine, Term term) {
