@@ -224,6 +224,7 @@ def compare_long_functions(bench: Bench) -> None:
 CHECK = "if (cudaGetLastError()) return 1;"
 KERNEL = "__global__ void k@(int *d) { d[threadIdx.x] = @; }"
 BRANCH = "if (g(@)) n += @;"
+EARLY_RETURN = "int *p@; cudaMalloc(&p@, 1024); if (g(@)) return 1;"
 AXES: dict[str, tuple[int, Callable[[int], str]]] = {
     "lines": (2000, lambda n: program("", repeat(n, "int v@ = n * @ + 1;"))),
     "functions": (500, lambda n: program(repeat(n, "int f@(int x) { return x + @; }"), "")),
@@ -233,6 +234,7 @@ AXES: dict[str, tuple[int, Callable[[int], str]]] = {
     "branches in a row": (200, lambda n: program("int g(int);\n", repeat(n, BRANCH))),
     "cases of a switch": (1000, switch),
     "checked allocations": (500, allocations),
+    "early returns": (500, lambda n: program("int g(int);\n", repeat(n, EARLY_RETURN))),
     "shared accesses": (50, lambda n: program(sweep(n), "s<<<1, 8>>>(d);" + CHECK)),
     "findings": (200, lambda n: program("", repeat(n, "cudaMemset(d, @, 4);"))),
 }

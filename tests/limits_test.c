@@ -55,6 +55,22 @@ static const Program programs[] = {
      "return 0; } int main() { float *d; cudaMalloc(&d, 4); int picked = pick();\n"
      "if (picked) cudaFree(d); if (!picked) cudaFree(d); }",
      NULL, NO_FINDING},
+    // A guard that is shortened keeps its tests of threads, and what it drops makes no finding.
+    {"__global__ void k(int *p) { __shared__ int s; if (threadIdx.x) return;\n",
+     "if (p[%1$d]) return;\n", 600, "s = threadIdx.x; *p = s; }", NULL, NO_FINDING},
+    {"int g(int); void f(int n) { float *d; cudaMalloc(&d, 4); if (n == 77) cudaFree(d);\n",
+     "if (n == %1$d) return;\n", 600, "cudaFree(d); }", NULL, "double-free"},
+    // A return past many variables still runs the destructors among them, and ends them all.
+    {"int g(int *); struct Owner { float *d; ~Owner() { cudaFree(d); } };\n"
+     "void f(float *d) { int first; g(&first); Owner owner{d};\n",
+     "int v%1$d; g(&v%1$d);\n", 300,
+     "return; } int main() { float *d; cudaMalloc(&d, 4); f(d); cudaFree(d); }", "double-free",
+     NULL},
+    {"int g(int *); void f(int **out) { int first = 0; *out = &first;\n", "int v%1$d; g(&v%1$d);\n",
+     300,
+     "return; } int main() { int *p, *d; cudaMalloc(&d, 4); f(&p);\n"
+     "cudaMemcpy(d, p, 4, cudaMemcpyHostToDevice); }",
+     "use-after-", NULL},
     // An instantiation that is checked apart from its launch still has that launch's block.
     {SUM_KERNEL "template <int N> __global__ void fill(float *p) { __shared__ float s[64]; "
                 "s[threadIdx.x] = 1; s[threadIdx.x + 32] = threadIdx.x; *p = N; }\n"

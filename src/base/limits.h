@@ -28,6 +28,7 @@ enum {
     MAX_IMPORTED_DEPTH = 2, // so that checking a project does not run all of it for each file
     // Paths that meet. The choice among more outgrows a term, and they are merged in pairs first.
     MAX_MERGED_IN_TURN = 128,
+    MAX_ENDED_BY_RETURN = 256, // variables; more are ended once, where all returns meet
 };
 
 // What is known of members and globals. Past these, nothing is.
@@ -69,6 +70,7 @@ enum {
 enum {
     MAX_TERM_WEIGHT = 200,  // bounds every walk over a value
     MAX_FACTS = 32,         // every question about the path reads them all
+    MAX_GUARD_TESTS = 256,  // each branch copies them all
     MAX_FACT_WEIGHT = 48,   // the same
     MAX_TARGETS = 16,       // the places that one pointer is followed to
     MAX_CELLS = 192,        // scalars known in one region; they are copied at each branch

@@ -41,6 +41,7 @@ typedef struct World {
     Map is_forgotten;
     TermList forgotten; // facts that some path had no room for
     Map attachments, studied_loops;
+    uint32_t studies; // of loops whose iterations the rules see
     VECTOR(const Track *) tracks;
 } World;
 
@@ -52,8 +53,9 @@ typedef struct {
 
 // A destructor to run, or a variable to end, when a scope is left.
 typedef struct {
-    const IrNode *node; // IR_DEFER or IR_DECLARE
-    Term guard;         // the paths that got to it
+    const IrNode *node;      // IR_DEFER or IR_DECLARE
+    Term guard;              // the paths that got to it
+    size_t after_destructor; // the position after the last IR_DEFER before it, or 0
 } Cleanup;
 
 typedef struct {
@@ -76,6 +78,7 @@ typedef struct Frame {
     int open_asserts;
     VECTOR(Cleanup) cleanups;
     Exit returns;
+    bool has_unended; // some of those have not ended their variables
     VECTOR(Jump) gotos;
     Map loop_heads; // the labels that it has passed and that a later goto names
     size_t waiting; // states in those, and in the exits of its loops and switches

@@ -80,9 +80,6 @@ Term term_sum(Terms *terms, int64_t constant, Parts parts);
 // A sum of multiples of any terms.
 Term term_combination(Terms *terms, int64_t constant, Parts parts);
 
-// A condition and any others, added in their order.
-Term term_conjunction(Terms *terms, Term known, Parts added);
-
 // Writes a term that is not a constant as `*scale * subject + term_constant_part(term)`.
 Term term_subject(Terms *terms, Term term, int64_t *scale);
 

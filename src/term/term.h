@@ -194,6 +194,9 @@ static inline int64_t term_constant_part(Term term) {
     return term->kind == TERM_CONSTANT || term->kind == TERM_SUM ? term->value : 0;
 }
 
+// A condition and any others, added in their order.
+Term term_conjunction(Terms *terms, Term known, Parts added);
+
 int64_t term_coefficient(Term term, Term summand);
 
 int64_t greatest_common_divisor(int64_t left, int64_t right);

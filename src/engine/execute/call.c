@@ -169,6 +169,7 @@ void call_body(Engine *engine, Call *call) {
         engine->run->device->kernel_frame = &frame;
 
     size_t notable_calls = engine->world->notable_calls;
+    size_t first_region = engine->regions->count;
     Mark mark = state_mark(engine);
     for (uint32_t slot = frame.base; slot < frame.end; slot++)
         slot_set(engine, slot, (Value){0});
@@ -185,6 +186,8 @@ void call_body(Engine *engine, Call *call) {
     // Only the result is worth merging.
     frame.end = frame.base + 1;
     arrive_at(engine, &frame.returns);
+    if (frame.has_unended)
+        variables_end_since(engine, first_region);
     frame.waiting = 0;
     state_rejoin(engine, mark);
     call->result = slot_get(engine, frame.base);

@@ -32,7 +32,7 @@ static bool is_volatile(const IrNode *address) {
 
 static void touch(Engine *engine, const IrNode *address, Location location, Value pointer,
                   AccessKind kind, const IrType *type, Value stored) {
-    if (engine->muted && !engine->launch)
+    if (engine->muted && !engine->script)
         return;
     effect_access(engine, (Access){.kind = kind,
                                    .side = engine->launch ? SIDE_DEVICE : SIDE_HOST,

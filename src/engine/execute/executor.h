@@ -20,6 +20,7 @@ bool variable_is_register(const IrVariable *variable); // it has a slot and no r
 uint32_t variable_slot(Engine *engine, const IrVariable *variable);
 void variable_begin(Engine *engine, IrVariable *variable, Value bytes);
 void variable_end(Engine *engine, const IrVariable *variable);
+void variables_end_since(Engine *engine, size_t first_region);
 Value variable_read(Engine *engine, const IrVariable *variable);
 Value variable_address(Engine *engine, const IrNode *node);
 

@@ -461,22 +461,36 @@ static bool run_trial(Engine *engine, Loop *loop) {
     return learnt;
 }
 
+// What a loop changed when it was last studied.
+typedef struct {
+    Changes changes;
+    uint32_t study; // the number of the unmuted study that this was part of
+} Studied;
+
+static bool is_own_real(const Change *change) {
+    const IrType *type = change->type ? change->type : change->region->element;
+    return change->region->space == SPACE_LOCAL && type && type->kind == TYPE_FLOAT;
+}
+
 // An inner loop is studied again in each trial of the loops around it. Starting from what it
-// changed the last time keeps that from multiplying at every level.
+// changed the last time keeps that from multiplying at every level. The iterations that the rules
+// see may change less, so they take over only a thread's floating-point numbers, which would cost
+// most kernels a second trial and rarely steer them.
 static Changes *recall_changes(Engine *engine, Loop *loop) {
-    if (!engine->muted)
-        engine->world->studied_loops = (Map){0};
-    Changes *earlier = map_get_pointer(&engine->world->studied_loops, loop->node);
+    World *world = engine->world;
+    world->studies += !engine->muted;
+    Studied *earlier = map_get_pointer(&world->studied_loops, loop->node);
     if (!earlier) {
-        earlier = NEW(engine->arena, Changes);
-        if (engine->muted)
-            map_put_pointer(engine->arena, &engine->world->studied_loops, loop->node, earlier);
+        earlier = NEW(engine->arena, Studied);
+        map_put_pointer(engine->arena, &world->studied_loops, loop->node, earlier);
     }
     loop->trial_start = loop->entry;
-    EACH(change, &earlier->list)
-        if (change->region->is_preset || slots_get(loop->entry.memory, change->region->id))
+    EACH(change, &earlier->changes.list)
+        if ((earlier->study == world->studies || is_own_real(change)) &&
+            (change->region->is_preset || slots_get(loop->entry.memory, change->region->id)))
             add_change(engine, loop, *change);
-    return earlier;
+    earlier->study = engine->muted ? world->studies : UINT32_MAX;
+    return &earlier->changes;
 }
 
 static void remember_changes(Engine *engine, const Loop *loop, Changes *changes) {

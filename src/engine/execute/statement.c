@@ -21,17 +21,39 @@ static void run_deferred(Engine *engine, void *statement) {
     execute(engine, statement);
 }
 
+static void run_cleanup(Engine *engine, Cleanup cleanup) {
+    if (cleanup.node->kind == IR_DECLARE)
+        variable_end(engine, cleanup.node->variable);
+    else
+        state_when(engine, term_other_conjuncts(engine->terms, cleanup.guard, engine->state.guard),
+                   run_deferred, cleanup.node->operands.items[0]);
+}
+
 static void run_cleanups(Engine *engine, size_t keep) {
     for (size_t index = engine->run->frame->cleanups.count;
-         index-- > keep && state_is_live(&engine->state);) {
-        Cleanup cleanup = engine->run->frame->cleanups.items[index];
-        if (cleanup.node->kind == IR_DECLARE)
-            variable_end(engine, cleanup.node->variable);
-        else
-            state_when(engine,
-                       term_other_conjuncts(engine->terms, cleanup.guard, engine->state.guard),
-                       run_deferred, cleanup.node->operands.items[0]);
+         index-- > keep && state_is_live(&engine->state);)
+        run_cleanup(engine, engine->run->frame->cleanups.items[index]);
+}
+
+// Many returns would each end many variables, so those are ended once, where the returns meet.
+static void run_destructors(Engine *engine) {
+    Frame *frame = engine->run->frame;
+    frame->has_unended = true;
+    for (size_t end = frame->cleanups.count; end && state_is_live(&engine->state);) {
+        Cleanup cleanup = frame->cleanups.items[end - 1];
+        if (cleanup.node->kind == IR_DEFER)
+            run_cleanup(engine, cleanup);
+        end = cleanup.after_destructor;
     }
+}
+
+static void add_cleanup(Engine *engine, const IrNode *node) {
+    Frame *frame = engine->run->frame;
+    size_t count = frame->cleanups.count;
+    const Cleanup *last = count ? &frame->cleanups.items[count - 1] : NULL;
+    PUSH(engine->arena, &frame->cleanups,
+         (Cleanup){node, engine->state.guard,
+                   last && last->node->kind == IR_DECLARE ? last->after_destructor : count});
 }
 
 void unwind(Engine *engine, size_t cleanups) {
@@ -47,7 +69,11 @@ static State leave(Engine *engine) {
 }
 
 void jump_to(Engine *engine, Exit *exit) {
-    run_cleanups(engine, exit->cleanups);
+    const Frame *frame = engine->run->frame;
+    if (exit == &frame->returns && frame->cleanups.count > MAX_ENDED_BY_RETURN)
+        run_destructors(engine);
+    else
+        run_cleanups(engine, exit->cleanups);
     if (state_is_live(&engine->state))
         PUSH(engine->arena, &exit->states, leave(engine));
 }
@@ -251,7 +277,7 @@ void execute(Engine *engine, const IrNode *node) {
         variable_begin(engine, node->variable, evaluate(engine, ir_operand(node, 0)));
         // fall through
     case IR_DEFER:
-        PUSH(engine->arena, &frame->cleanups, (Cleanup){node, engine->state.guard});
+        add_cleanup(engine, node);
         break;
     case IR_IF:
         execute_if(engine, node);

@@ -56,6 +56,15 @@ void variable_end(Engine *engine, const IrVariable *variable) {
               NULL);
 }
 
+void variables_end_since(Engine *engine, size_t first_region) {
+    for (size_t id = first_region; id < engine->regions->count; id++) {
+        const IrVariable *variable = engine->regions->items[id]->variable;
+        if (variable && variable->space == SPACE_STACK)
+            slots_set(engine->arena, &engine->state.memory, engine->world->epoch, (uint32_t)id,
+                      NULL);
+    }
+}
+
 Value variable_read(Engine *engine, const IrVariable *variable) {
     uint32_t slot = variable_slot(engine, variable);
     Value value = slot_get(engine, slot);

@@ -184,11 +184,6 @@ void state_when(Engine *engine, Term condition, void (*action)(Engine *, void *)
     state_join(engine, mark, condition, engine->state, otherwise);
 }
 
-void state_narrow(Engine *engine, Term condition) {
-    engine->run->steps_left -= engine->state.guard->weight / WEIGHT_PER_STEP;
-    engine->state.guard = term_and(engine->terms, engine->state.guard, condition);
-}
-
 // The first facts are about the inputs, and the last about a status that was just tested.
 static Term least_useful(Term facts) {
     for (size_t index = 0; index < facts->count; index++)
@@ -205,6 +200,31 @@ static void forget_fact(Engine *engine, Term fact) {
         map_put_pointer(engine->arena, &world->is_forgotten, fact, fact);
         PUSH(engine->arena, &world->forgotten, fact);
     }
+}
+
+// Each early return lengthens the guard, and each branch copies it. So the opaque tests in the
+// middle of a long one give way to a stand-in.
+static Term shortened(Engine *engine, Term guard) {
+    if (guard->kind != TERM_ALL || guard->count <= MAX_GUARD_TESTS)
+        return guard;
+    Term tests[guard->count];
+    size_t count = 0;
+    for (size_t index = MAX_GUARD_TESTS / 4; index < guard->count - (MAX_GUARD_TESTS / 4); index++)
+        if (guard->operands[index]->depends & DEPENDS_OPAQUE)
+            tests[count++] = guard->operands[index];
+    Term dropped = term_conjunction(engine->terms, engine->one, (Parts){tests, NULL, count});
+    if (dropped->weight <= MAX_TERM_WEIGHT)
+        return guard;
+    for (size_t index = 0; index < count; index++)
+        forget_fact(engine, tests[index]);
+    return term_and(engine->terms, term_other_conjuncts(engine->terms, guard, dropped),
+                    term_limited(engine, dropped));
+}
+
+void state_narrow(Engine *engine, Term condition) {
+    engine->run->steps_left -= engine->state.guard->weight / WEIGHT_PER_STEP;
+    engine->state.guard =
+        term_and(engine->terms, shortened(engine, engine->state.guard), condition);
 }
 
 const TermList *forgotten_facts(const Engine *engine) {
