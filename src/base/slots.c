@@ -25,8 +25,11 @@ const void *slots_get(Slots slots, uint32_t index) {
     if (!fits(slots.height, index))
         return NULL;
     const void *node = slots.root;
-    for (uint32_t height = slots.height; node && height; height--)
-        node = ((const SlotNode *)node)->children[digit(index, height)];
+    for (uint32_t shift = BITS * (slots.height - 1); node; shift -= BITS) {
+        node = ((const SlotNode *)node)->children[(index >> shift) % WIDTH];
+        if (!shift)
+            break;
+    }
     return node;
 }
 

@@ -15,8 +15,10 @@ static void add_bound(Translation *translation, Term term, int sign, int64_t bou
                       bool is_equation) {
     Inequalities *system = &translation->system;
     uint64_t constant = (uint64_t)term_constant_part(term) - (uint64_t)bound;
-    Constraint constraint = {.constant = (int64_t)(sign < 0 ? -constant : constant),
-                             .is_equation = is_equation};
+    Constraint constraint;
+    constraint.constant = (int64_t)(sign < 0 ? -constant : constant);
+    constraint.is_equation = is_equation;
+    constraint.used = 0;
     Parts parts = term_summands(&term);
     for (size_t part = 0; part < parts.count; part++) {
         size_t unknown = 0;

@@ -12,6 +12,18 @@
     for (uint32_t left_over = (bits), bit; left_over && ((bit) = __builtin_ctz(left_over), true);  \
          left_over &= left_over - 1)
 
+static int64_t factor_of(const Constraint *constraint, size_t unknown) {
+    return constraint->used >> unknown & 1 ? constraint->factors[unknown] : 0;
+}
+
+static void copy_constraint(Constraint *target, const Constraint *source) {
+    target->constant = source->constant;
+    target->is_equation = source->is_equation;
+    target->used = source->used;
+    EACH_BIT(unknown, source->used)
+        target->factors[unknown] = source->factors[unknown];
+}
+
 // Divides out the common factor. False if no unknown is left, or no whole number fits.
 static bool normalize(Inequalities *system, Constraint *constraint) {
     int64_t divisor = 0;
@@ -53,7 +65,7 @@ void inequalities_add(Inequalities *system, Constraint *constraint) {
         }
     }
     if (system->count < MAX_CONSTRAINTS)
-        system->constraints[system->count++] = *constraint;
+        copy_constraint(&system->constraints[system->count++], constraint);
 }
 
 static bool mix(int64_t left, int64_t left_scale, int64_t right, int64_t right_scale,
@@ -69,12 +81,14 @@ static void add_cancelled(Inequalities *system, const Constraint *pivot, const C
                           size_t unknown) {
     int64_t other_scale = llabs(pivot->factors[unknown]);
     int64_t pivot_scale = other->factors[unknown] * (pivot->factors[unknown] > 0 ? -1 : 1);
-    Constraint sum = {.is_equation = other->is_equation};
+    Constraint sum;
+    sum.is_equation = other->is_equation;
+    sum.used = 0;
     bool fits = mix(pivot->constant, pivot_scale, other->constant, other_scale, &sum.constant);
     EACH_BIT(index, pivot->used | other->used) {
-        fits &= mix(pivot->factors[index], pivot_scale, other->factors[index], other_scale,
+        fits &= mix(factor_of(pivot, index), pivot_scale, factor_of(other, index), other_scale,
                     &sum.factors[index]);
-        sum.used |= (uint32_t)(sum.factors[index] != 0) << index;
+        sum.used |= (uint32_t)(fits && sum.factors[index]) << index;
     }
     if (fits)
         inequalities_add(system, &sum);
@@ -86,13 +100,13 @@ static void eliminate(Inequalities *system, size_t unknown) {
     size_t count = 0;
     for (size_t index = system->count; index-- > 0;) {
         Constraint *constraint = &system->constraints[index];
-        if (!(constraint->used >> unknown & 1))
+        if (!factor_of(constraint, unknown))
             continue;
-        taken[count] = *constraint;
+        copy_constraint(&taken[count], constraint);
         if (constraint->is_equation && (!equation || llabs(constraint->factors[unknown]) == 1))
             equation = &taken[count];
         count++;
-        *constraint = system->constraints[--system->count];
+        copy_constraint(constraint, &system->constraints[--system->count]);
     }
     for (const Constraint *one = taken; one < taken + count; one++) {
         if (equation && one != equation)

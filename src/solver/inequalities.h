@@ -13,7 +13,7 @@ enum {
 
 // The sum of `constant` and each unknown times its factor is at most zero, or is zero.
 typedef struct {
-    int64_t factors[MAX_UNKNOWNS];
+    int64_t factors[MAX_UNKNOWNS]; // only those in `used` are set
     int64_t constant;
     bool is_equation;
     uint32_t used; // a bit for each unknown whose factor is not 0

@@ -35,7 +35,7 @@ int64_t term_coefficient(Term term, Term summand) {
     return 0;
 }
 
-Term term_sum(Terms *terms, int64_t constant, Parts parts) {
+inline Term term_sum(Terms *terms, int64_t constant, Parts parts) {
     if (!parts.count)
         return term_constant(terms, constant);
     if (parts.count == 1 && !constant && parts.coefficients[0] == 1)

@@ -472,6 +472,28 @@ static bool is_own_real(const Change *change) {
     return change->region->space == SPACE_LOCAL && type && type->kind == TYPE_FLOAT;
 }
 
+// The region of a variable of the running function, if that is alive and lies in memory.
+static const Region *region_now(Engine *engine, const IrVariable *variable) {
+    const IrFunction *function = engine->run->frame->function;
+    if (!variable || !function || variable->space != SPACE_STACK ||
+        variable_is_register(variable) || (size_t)variable->slot >= function->locals.count ||
+        function->locals.items[variable->slot] != variable)
+        return NULL;
+    Term base = slot_get(engine, variable_slot(engine, variable)).term;
+    return base && base->kind == TERM_SYMBOL ? base->symbol->region : NULL;
+}
+
+// A counter that is passed by reference lies in memory, and would take a trial to find.
+static void add_counter(Engine *engine, Loop *loop) {
+    const IrNode *step = ir_operand(loop->node, 2);
+    const IrNode *address = step && step->kind == IR_UPDATE ? step->operands.items[1] : NULL;
+    const IrVariable *counter = address && address->kind == IR_VARIABLE ? address->variable : NULL;
+    const Region *region = region_now(engine, counter);
+    if (region && counter->type->kind == TYPE_INTEGER)
+        add_change(engine, loop,
+                   (Change){region, {.bytes = {0, counter->type->size - 1}}, counter->type, false});
+}
+
 // An inner loop is studied again in each trial of the loops around it. Starting from what it
 // changed the last time keeps that from multiplying at every level. The iterations that the rules
 // see may change less, so they take over only a thread's floating-point numbers, which would cost
@@ -485,10 +507,14 @@ static Changes *recall_changes(Engine *engine, Loop *loop) {
         map_put_pointer(engine->arena, &world->studied_loops, loop->node, earlier);
     }
     loop->trial_start = loop->entry;
-    EACH(change, &earlier->changes.list)
-        if ((earlier->study == world->studies || is_own_real(change)) &&
-            (change->region->is_preset || slots_get(loop->entry.memory, change->region->id)))
-            add_change(engine, loop, *change);
+    add_counter(engine, loop);
+    EACH(known, &earlier->changes.list) {
+        Change change = *known;
+        if (!change.region->is_preset && !slots_get(loop->entry.memory, change.region->id))
+            change.region = region_now(engine, change.region->variable);
+        if (change.region && (earlier->study == world->studies || is_own_real(&change)))
+            add_change(engine, loop, change);
+    }
     earlier->study = engine->muted ? world->studies : UINT32_MAX;
     return &earlier->changes;
 }
