@@ -27,6 +27,10 @@ int64_t greatest_common_divisor(int64_t left, int64_t right) {
     return larger > INT64_MAX ? 1 : (int64_t)larger;
 }
 
+int64_t term_constant_part(Term term) {
+    return term->kind == TERM_CONSTANT || term->kind == TERM_SUM ? term->value : 0;
+}
+
 int64_t term_coefficient(Term term, Term summand) {
     Parts parts = term_summands(&term);
     for (size_t index = 0; index < parts.count; index++)

@@ -172,3 +172,22 @@ bool term_real_value(Term term, double *value) {
     memcpy(value, &term->value, sizeof *value);
     return true;
 }
+
+static Parts parts_of(const Term *term, TermKind kind, int64_t neutral) {
+    static const int64_t one = 1;
+    if ((*term)->kind == kind)
+        return (Parts){(*term)->operands, (*term)->coefficients, (*term)->count};
+    return (Parts){term, &one, !term_is(*term, neutral)};
+}
+
+Parts term_summands(const Term *term) {
+    return parts_of(term, TERM_SUM, (*term)->value);
+}
+
+Parts term_factors(const Term *term) {
+    return parts_of(term, TERM_PRODUCT, 1);
+}
+
+Parts term_conjuncts(const Term *term) {
+    return parts_of(term, TERM_ALL, 1);
+}

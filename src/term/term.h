@@ -171,32 +171,14 @@ typedef struct {
 
 // Any term as a sum (less its constant), a product or a conjunction. They take the term's address
 // because a term of another kind is its own one part.
-static inline Parts term_parts(const Term *term, TermKind kind, int64_t neutral) {
-    static const int64_t one = 1;
-    if ((*term)->kind == kind)
-        return (Parts){(*term)->operands, (*term)->coefficients, (*term)->count};
-    return (Parts){term, &one, !term_is(*term, neutral)};
-}
-
-static inline Parts term_summands(const Term *term) {
-    return term_parts(term, TERM_SUM, (*term)->value);
-}
-
-static inline Parts term_factors(const Term *term) {
-    return term_parts(term, TERM_PRODUCT, 1);
-}
-
-static inline Parts term_conjuncts(const Term *term) {
-    return term_parts(term, TERM_ALL, 1);
-}
-
-static inline int64_t term_constant_part(Term term) {
-    return term->kind == TERM_CONSTANT || term->kind == TERM_SUM ? term->value : 0;
-}
+Parts term_summands(const Term *term);
+Parts term_factors(const Term *term);
+Parts term_conjuncts(const Term *term);
 
 // A condition and any others, added in their order.
 Term term_conjunction(Terms *terms, Term known, Parts added);
 
+int64_t term_constant_part(Term term);
 int64_t term_coefficient(Term term, Term summand);
 
 int64_t greatest_common_divisor(int64_t left, int64_t right);
