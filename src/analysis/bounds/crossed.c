@@ -13,7 +13,8 @@ static TermList bounds_of(const Engine *engine, const Access *access, Term term)
     return atoms;
 }
 
-// Whether some offset is `row * width + ...`, for a row below `height`.
+// Whether some offset is `row * width + column`, for a row below `height` and a column below
+// `width`. A width that bounds no column is a pitch, which may well be the larger of the two.
 static bool has_matrix(const Engine *engine, const Launch *launch, Term height, Term width) {
     EACH(access, &launch->run->accesses) {
         Term row, rest;
@@ -22,8 +23,9 @@ static bool has_matrix(const Engine *engine, const Launch *launch, Term height, 
                             width, &row, &rest) ||
             !(row->depends & DEPENDS_FREE) || (row->depends & DEPENDS_PER_BLOCK))
             continue;
-        TermList bounds = bounds_of(engine, access, row);
-        if (list_contains(&bounds, height) && !list_contains(&bounds, width))
+        TermList rows = bounds_of(engine, access, row), columns = bounds_of(engine, access, rest);
+        if (list_contains(&rows, height) && !list_contains(&rows, width) &&
+            list_contains(&columns, width) && !list_contains(&columns, height))
             return true;
     }
     return false;
