@@ -2,6 +2,7 @@
 #include "base/constant.h"
 #include "base/text.h"
 #include "cuda/parse/dialect.h"
+#include "cuda/parse/hollow.h"
 #include "project/words.h"
 #include "tests/support/run.h"
 #include "tests/support/suite.h"
@@ -183,6 +184,52 @@ START_TEST(the_device_pass_has_the_newest_architecture_and_assertions_stay_on) {
         RUN(&scratch, "cudalint", "--dump-ir", "a.cu", "--", "-DNDEBUG",
             "-gencode=arch=compute_86,code=sm_86", "-gencode=arch=compute_75,code=sm_75");
     ASSERT_CONTAINS(outcome.output.data, "12345");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+static const struct {
+    const char *text, *hollowed; // NULL if it stays as it is
+} kernels[] = {
+    {"__global__ void k(int = T{}) { if (a) { b; } } c;",
+     "__global__ void k(int = T{}) {               } c;"},
+    {"__global__ void k() {\n#define A b\n#if A\n#pragma unroll\nc\n#endif\n}",
+     "__global__ void k() {\n#define A b\n#if A\n#pragma       \n \n#endif\n}"},
+    {"__global__ void k(); void f() { a; }", NULL},
+    {"__global__ T<U{1}> k() { a; }", NULL},
+    {"__global__ void k() {\n#if A\n{\n#else\n{\n#endif\n}}", NULL},
+    {"#if A\n__global__ void k() {\n#else\n__global__ void k(int) {\n#endif\na; }", NULL},
+    {"__global__ void k() {\n#include \"body.h\"\n}", NULL},
+};
+
+START_TEST(a_kernel_is_hollowed_only_if_its_end_is_plain) {
+    Arena *arena = arena_create();
+    Bytes text = {arena_string(arena, kernels[_i].text), strlen(kernels[_i].text)};
+    ck_assert_int_eq(hollow_kernels(text), kernels[_i].hollowed != NULL);
+    ck_assert_str_eq(text.data, kernels[_i].hollowed ? kernels[_i].hollowed : kernels[_i].text);
+    arena_destroy(arena);
+}
+END_TEST
+
+// In each, the host's parse needs the body of the kernel after all.
+static const char *const needed_kernels[] = {
+    "#ifndef __CUDA_ARCH__\n__global__ void k(int *p) { p[threadIdx.x] = 1; }\n#endif\n"
+    "typedef int Cell;",
+    "#define OPEN {\n__global__ void k(int *p) { OPEN } p[threadIdx.x] = 1; }\ntypedef int Cell;",
+    "template <class T> struct Box { T value; };\ntypedef Box<int> Cell;\n"
+    "__global__ void k(Cell *p) { p[threadIdx.x].value = 1; }",
+};
+
+START_TEST(a_file_with_two_parses_loses_no_kernel) {
+    Scratch scratch = scratch_create();
+    scratch_write(&scratch, "a.cu",
+                  arena_format(scratch.arena,
+                               "%s\n#ifndef __CUDA_ARCH__\nvoid f() { Cell *p; cudaMalloc(&p, 8); "
+                               "k<<<1, 3>>>(p); }\n#endif\n",
+                               needed_kernels[_i]));
+    Outcome outcome = RUN(&scratch, "cudalint", "a.cu");
+    ck_assert_int_eq(outcome.status, 1);
+    ASSERT_CONTAINS(outcome.output.data, "[out-of-bounds]");
     scratch_destroy(&scratch);
 }
 END_TEST
@@ -404,6 +451,8 @@ START_TEST(a_c_file_may_call_the_runtime) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_kernel_is_hollowed_only_if_its_end_is_plain, 0, COUNT_OF(kernels));
+    tcase_add_loop_test(tests, a_file_with_two_parses_loses_no_kernel, 0, COUNT_OF(needed_kernels));
     tcase_add_loop_test(tests, respelling_keeps_every_offset, 0, COUNT_OF(respellings));
     tcase_add_loop_test(tests, constant_text_is_evaluated, 0, COUNT_OF(constants));
     tcase_add_loop_test(tests, nvcc_dialect_parses, 0, COUNT_OF(dialect));

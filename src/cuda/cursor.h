@@ -21,6 +21,7 @@ typedef struct {
     Cursors cursors;
     Cursors with_kernels;            // those that may hold a kernel or a lambda
     VECTOR(NamedConstant) constants; // members of instantiated classes that `cursors` lacks
+    bool is_hollow;                  // the kernels of the job's file may have been emptied
 } Declarations;
 
 // As clang_visitChildren, but the visitor cannot stop the walk.

@@ -84,8 +84,10 @@ static void list_headers(Loaded *loaded, const Strings *headers) {
             list_source(loaded, file->Filename);
 }
 
-static const char *run_pass(Loaded *loaded, Pass pass, Parse *parse) {
-    *parse = pass_run(&loaded->parser, pass);
+static const char *run_pass(Loaded *loaded, Pass pass, bool may_hollow) {
+    Parse *parse = pass == PASS_HOST ? &loaded->host : &loaded->device;
+    clang_disposeTranslationUnit(parse->parsed);
+    *parse = pass_run(&loaded->parser, pass, may_hollow);
     list_headers(loaded, &parse->headers);
     const Job *job = loaded->unit.job;
     if (parse->parsed && (job->cache_folder || job->overlays.count)) { // the result may be kept
@@ -133,9 +135,12 @@ static const char *parse(Loaded *loaded) {
     setenv("LIBCLANG_NOTHREADS", "1", true);
     parser->index = clang_createIndex(true, false);
     loaded->unit.close = close_unit;
-    failure = run_pass(loaded, PASS_HOST, &loaded->host);
+    failure = run_pass(loaded, PASS_HOST, !parser->job->library_bodies);
+    if (!failure && loaded->host.is_hollow &&
+        (loaded->host.verdict.reason || !needs_device_pass(loaded)))
+        failure = run_pass(loaded, PASS_HOST, false);
     if (!failure && needs_device_pass(loaded))
-        failure = run_pass(loaded, PASS_DEVICE, &loaded->device);
+        failure = run_pass(loaded, PASS_DEVICE, false);
     return failure;
 }
 
@@ -158,6 +163,7 @@ IrUnit *cuda_load(Arena *arena, const Job *job) {
         unit->missing_header = loaded->host.verdict.missing_header + 1;
     unit->status = unit->reason ? STATUS_PARTIAL : STATUS_ANALYZED;
     Declarations host = declarations_list(arena, loaded->host.parsed, &loaded->host.indices);
+    host.is_hollow = loaded->host.is_hollow;
     Declarations device = {0};
     if (loaded->device.parsed)
         device = declarations_list(arena, loaded->device.parsed, &loaded->device.indices);

@@ -168,6 +168,10 @@ static void lower_implicit_member(Body *body, IrNode *scope) {
 }
 
 IrNode *body_lower(IrUnit *unit, IrFunction *function) {
+    if (device_needs_whole_host(unit->front_end, function)) {
+        unit->lacks_body = true;
+        return NULL;
+    }
     CXCursor definition = function_cursor(function);
     CXCursor code = cursor_exists(definition) ? cursor_last_child(definition) : definition;
     bool is_implicit = !cursor_exists(definition) || function_is_defaulted(definition);

@@ -17,6 +17,8 @@ typedef struct {
     Arena *arena;
     SkippedRanges skipped;
     VECTOR(Definition) definitions;
+    Strings names;     // those in `checks`
+    Map read;          // the sources that hold any of them
     Map checks;        // the names that check in some build
     Map hidden_checks; // the macros among them that would check in another build
 } CheckSearch;
@@ -53,20 +55,33 @@ static bool mentions(Lexer text, const Map *names) {
     return false;
 }
 
-static void find_checking_macros(CheckSearch *search) {
-    for (size_t index = 0; index < COUNT_OF(CHECKS); index++)
-        map_put_string(search->arena, &search->checks, CHECKS[index], CHECKS[index]);
-    for (bool grew = true; grew;) {
-        grew = false;
-        EACH(definition, &search->definitions) {
-            if (!mentions(definition->text, &search->checks))
-                continue;
-            grew |= add(search, &search->checks, definition->name);
-            if (definition->state == TEXT_INACTIVE ||
-                mentions(definition->text, &search->hidden_checks))
-                grew |= add(search, &search->hidden_checks, definition->name);
+static bool holds_any(const IrSource *source, const Strings *names) {
+    EACH(name, names)
+        if (strstr(source->text.data, *name))
+            return true;
+    return false;
+}
+
+// Returns whether it found more.
+static bool find_checking_macros(CheckSearch *search, const IrSources *sources) {
+    EACH(source, sources)
+        if (!map_get_string(&search->read, source->path) && holds_any(source, &search->names)) {
+            map_add_string(search->arena, &search->read, source->path);
+            find_definitions(search, source);
         }
+    bool grew = false;
+    EACH(definition, &search->definitions) {
+        if (!mentions(definition->text, &search->checks))
+            continue;
+        if (add(search, &search->checks, definition->name)) {
+            PUSH(search->arena, &search->names, token_text(search->arena, definition->name));
+            grew = true;
+        }
+        if (definition->state == TEXT_INACTIVE ||
+            mentions(definition->text, &search->hidden_checks))
+            grew |= add(search, &search->hidden_checks, definition->name);
     }
+    return grew;
 }
 
 static void find_uses(Lowering *lowering, const CheckSearch *search, const IrSource *source) {
@@ -81,25 +96,22 @@ static void find_uses(Lowering *lowering, const CheckSearch *search, const IrSou
     }
 }
 
-static bool any_source_checks(const IrUnit *unit) {
-    EACH(source, &unit->sources)
-        for (size_t index = 0; index < COUNT_OF(CHECKS); index++)
-            if (strstr(source->text.data, CHECKS[index]))
-                return true;
-    return false;
-}
-
 void debug_checks_find(Lowering *lowering) {
-    if (!any_source_checks(lowering->unit))
-        return;
-    CheckSearch search = {.arena = arena_create(), .skipped = inactive_ranges(lowering)};
-    if (search.skipped.count) {
-        EACH(source, &lowering->unit->sources)
-            find_definitions(&search, source);
-        find_checking_macros(&search);
-        EACH(source, &lowering->unit->sources)
+    const IrSources *sources = &lowering->unit->sources;
+    CheckSearch search = {.arena = arena_create()};
+    strings_append(search.arena, &search.names, CHECKS, COUNT_OF(CHECKS));
+    EACH(name, &search.names)
+        map_add_string(search.arena, &search.checks, *name);
+    EACH(source, sources)
+        if (holds_any(source, &search.names)) {
+            search.skipped = inactive_ranges(lowering);
+            break;
+        }
+    while (search.skipped.count && find_checking_macros(&search, sources))
+        continue;
+    EACH(source, sources)
+        if (map_get_string(&search.read, source->path))
             find_uses(lowering, &search, source);
-    }
     arena_destroy(search.arena);
 }
 

@@ -67,6 +67,25 @@ CXCursor device_definition(Lowering *lowering, CXCursor host_function) {
     return found ? *found : clang_getNullCursor();
 }
 
+// A signature may be the host's, to which only a kernel's body would have completed a template.
+bool device_needs_whole_host(Lowering *lowering, const IrFunction *function) {
+    if (!lowering->is_hollow || function->on_host || !function->source)
+        return false;
+    EACH(parameter, &function->parameters) {
+        const IrType *type = (*parameter)->type;
+        while (type->element)
+            type = type->element;
+        if (!type->size && type->template_arguments.count &&
+            clang_Cursor_getTranslationUnit(
+                clang_getTypeDeclaration(((Record *)type->source)->type)) == lowering->host)
+            return true;
+    }
+    CXCursor cursor = function_cursor(function);
+    return function->is_kernel && clang_Cursor_getTranslationUnit(cursor) == lowering->host &&
+           clang_isCursorDefinition(cursor) &&
+           function->location.file == lowering->unit->sources.items->path;
+}
+
 static bool same_layout(const IrType *host, const IrType *device) {
     if (host->size != device->size || host->fields.count != device->fields.count)
         return false;

@@ -22,6 +22,7 @@ typedef struct {
     IrUnit *unit;
     Arena *arena;
     CXTranslationUnit host, device;
+    bool is_hollow;                  // as the host's Declarations say
     Map sources;                     // by CXFile
     Map spans;                       // a Location *, by CXSourceRange
     Map closed_arms;                 // the same: a set of arms that only their `if` leads into
@@ -213,6 +214,9 @@ bool variable_needs_frame(Lowering *lowering, CXCursor declaration);
 const char *device_symbol(Lowering *lowering, CXCursor declaration);
 void device_add_function(Lowering *lowering, CXCursor function, const char *name);
 CXCursor device_definition(Lowering *lowering, CXCursor host_function); // or a null cursor
+
+// Whether the function cannot be lowered unless the host's parse has the bodies of its kernels.
+bool device_needs_whole_host(Lowering *lowering, const IrFunction *function);
 void device_compare_launch(Lowering *lowering, CXCursor kernel, Location launch);
 
 // written.c

@@ -189,8 +189,11 @@ static void list_startup(Survey *survey) {
 
 void lower_unit(IrUnit *unit, const Declarations *host, const Declarations *device) {
     Lowering *lowering = NEW(unit->arena, Lowering);
-    *lowering = (Lowering){
-        .unit = unit, .arena = unit->arena, .host = host->parsed, .device = device->parsed};
+    *lowering = (Lowering){.unit = unit,
+                           .arena = unit->arena,
+                           .host = host->parsed,
+                           .device = device->parsed,
+                           .is_hollow = host->is_hollow};
     unit->front_end = lowering;
     unit->lower_body = body_lower;
     unit->list_methods = record_list_methods;

@@ -5,15 +5,17 @@
 #include "base/text.h"
 #include "cuda/parse/arguments.h"
 #include "cuda/parse/declarations.h"
+#include "cuda/parse/hollow.h"
 #include "cuda/parse/lead.h"
 #include "cuda/parse/prefix.h"
 #include "cuda/parse/repair.h"
 #include "cuda/parse/source.h"
 
+#include <string.h>
+
 #define CONFIRMED "errors"
 
-static CXTranslationUnit parse_file(const Parser *parser, Pass pass, const Plan *plan,
-                                    const Prefix *prefix) {
+static Parse parse_file(const Parser *parser, Pass pass, const Plan *plan, const Prefix *prefix) {
     Strings arguments = layer_arguments(parser, pass, prefix->top ? prefix->top : plan->top);
     if (!plan->top)
         APPEND(parser->arena, &arguments, "-include", PRELUDE_PATH);
@@ -24,13 +26,21 @@ static CXTranslationUnit parse_file(const Parser *parser, Pass pass, const Plan 
     if (parser->job->language != LANGUAGE_C && !parser->job->library_bodies)
         options |= CXTranslationUnit_Incomplete;
     VirtualFiles files = {0};
-    EACH(file, &parser->own)
-        PUSH(parser->arena, &files, *file);
+    Parse parse = {0};
+    EACH(file, &parser->own) {
+        Bytes text = {(char *)file->Contents, file->Length};
+        if (parser->hollows && text_equal(file->Filename, parser->job->path)) {
+            text.data = arena_substring(parser->arena, text.data, text.size);
+            parse.is_hollow = hollow_kernels(text);
+        }
+        PUSH(parser->arena, &files, {file->Filename, text.data, text.size});
+    }
     virtual_file_add(parser->arena, &files, INSERTIONS_PATH,
                      arena_format(parser->arena, "#pragma clang system_header\n%s%s",
                                   declarations_anchors(parser->arena, prefix->indices.count),
                                   builder_text(&parser->insertions)));
-    return libclang_parse(parser, parser->job->path, &arguments, &files, options);
+    parse.parsed = libclang_parse(parser, parser->job->path, &arguments, &files, options);
+    return parse;
 }
 
 // Returns false if a header that the guess missed needs respelling, so that the parse is stale.
@@ -57,7 +67,7 @@ static bool read_headers(Parser *parser, Parse *parse) {
 // that is in one of its headers.
 static Parse attempt(Parser *parser, Pass pass, const Plan *plan, Prefix *prefix) {
     for (;;) {
-        Parse parse = {.parsed = parse_file(parser, pass, plan, prefix)};
+        Parse parse = parse_file(parser, pass, plan, prefix);
         if (!parse.parsed)
             return parse;
         parse.verdict = diagnostics_judge(parser, parse.parsed);
@@ -137,15 +147,27 @@ static Parse attempt_precompiled(const LayerMaker *maker, const Outline *guess) 
     }
 }
 
-Parse pass_run(Parser *parser, Pass pass) {
+// Of the files that have been read so far. A counter must count alike in both parses.
+static bool can_do_without_kernels(Parser *parser) {
+    bool tests_architecture = false;
+    EACH(file, &parser->own) {
+        const Source *source = map_get_string(&parser->sources, file->Filename);
+        tests_architecture |= source && source->tests_architecture;
+        if (strstr(file->Contents, "__COUNTER__"))
+            return false;
+    }
+    return tests_architecture && parser->job->language == LANGUAGE_CUDA;
+}
+
+Parse pass_run(Parser *parser, Pass pass, bool may_hollow) {
     Outline outline = outline_guess(parser, pass);
+    parser->hollows = may_hollow && can_do_without_kernels(parser);
     EACH(overlay, &parser->job->overlays)
         source_read(parser, overlay->path);
-    Inputs inputs = {0};
     Parse parse = {0};
     if (parser->refusal)
         return parse;
-    if (store_open(parser->arena, parser->job->cache_folder, &inputs.store))
-        parse = attempt_precompiled(&(LayerMaker){parser, &inputs, pass}, &outline);
+    if (store_open(parser->arena, parser->job->cache_folder, &parser->checker.store))
+        parse = attempt_precompiled(&(LayerMaker){parser, &parser->checker, pass}, &outline);
     return parse.parsed ? parse : attempt(parser, pass, &(Plan){0}, &(Prefix){0});
 }

@@ -8,8 +8,10 @@ typedef struct {
     Verdict verdict;
     Strings headers; // the user's; each is among the parser's sources
     Strings indices; // of the layers that hold some of them: see declarations.h
+    bool is_hollow;  // see hollow.h
 } Parse;
 
 // Parses the job's file, which must have been read already, from precompiled headers where the
-// cache allows. Adds the system headers that it depends on to the parser's `inputs`.
-Parse pass_run(Parser *parser, Pass pass);
+// cache allows. Adds the system headers that it depends on to the parser's `inputs`. With
+// `may_hollow`, the parse is hollow if one for the device seems due.
+Parse pass_run(Parser *parser, Pass pass, bool may_hollow);
