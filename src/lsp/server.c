@@ -58,7 +58,7 @@ static bool review_in_child(int descriptor, const void *context) {
 }
 
 static void end_review(Server *server) {
-    child_stop(&server->reviewer);
+    child_abandon(&server->reviewer);
     arena_destroy(server->review_arena);
     server->reviewed = NULL;
 }
@@ -99,6 +99,7 @@ static Document *next_document(const Server *server, bool for_linking) {
 }
 
 static void start_review(Server *server) {
+    children_reap(false);
     server->is_linking = !next_document(server, false);
     Document *document = next_document(server, server->is_linking);
     if (!document || server->shut_down)
@@ -308,6 +309,7 @@ bool server_run(const Settings *settings, const char *baseline) {
         wait_for_news(&server);
     if (server.reviewed)
         end_review(&server);
+    children_reap(true);
     for (Document *next; server.documents; server.documents = next) {
         next = server.documents->next;
         document_close(server.documents);

@@ -62,12 +62,29 @@ bool child_succeeded(const Child *child) {
     return WIFEXITED(child->status) && WEXITSTATUS(child->status) == EXIT_SUCCESS;
 }
 
+static void signal_end(const Child *child) {
+    kill(child->id, SIGTERM);
+    kill(child->id, SIGCONT);
+}
+
 void child_stop(Child *child) {
     if (!child->id)
         return;
-    kill(child->id, SIGTERM);
-    kill(child->id, SIGCONT);
+    signal_end(child);
     reap(child);
+}
+
+void child_abandon(Child *child) {
+    if (!child->id)
+        return;
+    signal_end(child);
+    close(child->descriptor);
+    child->id = 0;
+}
+
+void children_reap(bool waits) {
+    while (TEMP_FAILURE_RETRY(waitpid(-1, NULL, waits ? 0 : WNOHANG)) > 0)
+        continue;
 }
 
 double child_seconds(const Child *child) {

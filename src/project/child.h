@@ -24,6 +24,11 @@ bool child_collect(Arena *arena, Child *child);
 bool child_succeeded(const Child *child);
 void child_stop(Child *child); // and waits for it
 
+// Stops a child without waiting, which on a busy machine takes long if it has a low priority. Call
+// children_reap later, when no other child is running.
+void child_abandon(Child *child);
+void children_reap(bool waits);
+
 double child_seconds(const Child *child);   // of processor time
 size_t child_megabytes(const Child *child); // of memory in use
 
