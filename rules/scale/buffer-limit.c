@@ -17,9 +17,23 @@ static const char *describe_capacity(const Engine *engine, const Access *access)
     const IrType *element = access->target.region->element;
     while (element && element->kind == TYPE_ARRAY)
         element = element->element;
-    int64_t unit = element && element->size && !(size % element->size) ? element->size : 1;
+    int64_t unit = element && element->size && element->size < size && !(size % element->size)
+                       ? element->size
+                       : 1;
     return arena_format(engine->arena, "%s %s", describe_number(engine, size / unit),
                         unit > 1 ? "elements" : "bytes");
+}
+
+// A buffer's few elements leave no room for doubt about an input. A variable that is overwritten
+// may hold a count that the device made, and an object may fix the members that size its slices.
+static bool has_free_inputs(const Engine *engine, const Region *region,
+                            const Threshold *threshold) {
+    EACH(input, &threshold->inputs) {
+        InputSource source = source_of_input(engine, input->atom);
+        if (source == INPUT_OVERWRITTEN || (source == INPUT_MEMBER && region->space == SPACE_LOCAL))
+            return false;
+    }
+    return true;
 }
 
 static void on_access(Check *check, const Access *access) {
@@ -39,7 +53,8 @@ static void on_access(Check *check, const Access *access) {
         assumed = term_and(engine->terms, assumed, launch_fits(engine, launch, NULL));
     Threshold threshold;
     if (!pose_threshold(engine, launch, end, size, assumed, &threshold) ||
-        !find_threshold(engine, &threshold) || !is_input_supported(engine, &threshold) ||
+        !has_free_inputs(engine, region, &threshold) || !find_threshold(engine, &threshold) ||
+        !is_input_supported(engine, &threshold) ||
         (launch && rests_on_settings(engine, launch, &threshold)))
         return;
     Finding *finding = report_limit(check, &threshold, access->site,

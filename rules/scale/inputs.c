@@ -92,6 +92,11 @@ void remember_result(Check *check, const Call *call) {
                     arena_copy(engine->arena, &known, sizeof known));
 }
 
+typedef struct {
+    const IrNode *node;
+    bool is_callers; // the memory was there before the entry point
+} LoadPlace;
+
 static Map *places_of(const Engine *engine) {
     static const char key = 0;
     return engine_attachment(engine, &key, sizeof(Map));
@@ -103,8 +108,24 @@ void remember_load(Check *check, const Access *access) {
         access->type->kind != TYPE_INTEGER || access->node->in_model)
         return;
     Term value = memory_peek(engine, access->pointer.term, access->type).term;
-    if (value && value->kind == TERM_APPLY && !map_get_pointer(places_of(engine), value))
-        map_put_pointer(engine->arena, places_of(engine), value, access->node);
+    if (!value || value->kind != TERM_APPLY || map_get_pointer(places_of(engine), value))
+        return;
+    const Region *region = access->target.region;
+    LoadPlace place = {access->node,
+                       region && (region->kind == REGION_UNKNOWN || region->is_preset)};
+    map_put_pointer(engine->arena, places_of(engine), value,
+                    arena_copy(engine->arena, &place, sizeof place));
+}
+
+InputSource source_of_input(const Engine *engine, Term atom) {
+    const LoadPlace *place = map_get_pointer(places_of(engine), atom);
+    if (atom->kind == TERM_APPLY && !call_behind(engine, atom))
+        return !place || place->is_callers ? INPUT_MEMBER : INPUT_OVERWRITTEN;
+    EACH(parameter, &engine->entry->parameters)
+        if ((*parameter)->name && atom->symbol->name &&
+            text_equal((*parameter)->name, atom->symbol->name))
+            return INPUT_DIRECT;
+    return call_behind(engine, atom) && !in_fortran(engine) ? INPUT_DIRECT : INPUT_OVERWRITTEN;
 }
 
 const IrNode *call_behind(const Engine *engine, Term atom) {
@@ -169,10 +190,10 @@ static const char *name_of(const Engine *engine, const Launch *launch, Value amo
     name_from(&search, amount, NULL);
     if (launch)
         name_from_launch(&search, launch);
-    const IrNode *place = search.name ? NULL : map_get_pointer(places_of(engine), atom);
+    const LoadPlace *place = search.name ? NULL : map_get_pointer(places_of(engine), atom);
     if (place) {
-        search.name = describe_name(engine, place);
-        ir_walk(place, find_property, &search.is_property);
+        search.name = describe_name(engine, place->node);
+        ir_walk(place->node, find_property, &search.is_property);
     }
     if (search.is_property)
         return NULL;
@@ -203,11 +224,13 @@ static int64_t most_of(const Engine *engine, const char *name) {
     return memory_bytes(engine);
 }
 
-static const char *name_of_load(const Engine *engine, const Region *region) {
+static const char *name_of_load(const Engine *engine, Term load) {
+    const Region *region = region_loaded(load);
     const char *name = NULL;
     if (engine->launch && engine->launch->run)
         EACH(access, &engine->launch->run->accesses)
-            if (access->target.region == region && access->node)
+            if (access->target.region == region && access->target.offset == load->operands[1] &&
+                access->node)
                 name = describe_name(engine, access->node);
     return name || !region->name ? name : arena_format(engine->arena, "%s[...]", region->name);
 }
@@ -227,7 +250,7 @@ static void free_loaded_row(const Engine *engine, Threshold *threshold) {
         !term_linear_in(engine->terms, threshold->amount, load, &width, &rest) ||
         term_is_constant(width) || (width->depends & DEPENDS_FREE))
         return;
-    Term row = term_symbol(engine->terms, (Symbol){.name = name_of_load(engine, region),
+    Term row = term_symbol(engine->terms, (Symbol){.name = name_of_load(engine, load),
                                                    .depends = DEPENDS_OPAQUE,
                                                    .range = load->range});
     threshold->load = load;

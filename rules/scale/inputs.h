@@ -11,6 +11,14 @@ void remember_result(Check *check, const Call *call);
 // And its `on_access` hook, which finds the names of inputs that are read from memory.
 void remember_load(Check *check, const Access *access);
 
+typedef enum {
+    INPUT_DIRECT,      // a parameter, or a call's result
+    INPUT_MEMBER,      // in memory that the entry point was given
+    INPUT_OVERWRITTEN, // in its own memory, which a copy or unseen code may have changed
+} InputSource;
+
+InputSource source_of_input(const Engine *engine, Term atom);
+
 // The call that gave an unknown, or NULL.
 const IrNode *call_behind(const Engine *engine, Term atom);
 
