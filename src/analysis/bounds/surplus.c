@@ -357,13 +357,18 @@ static bool reads_pitch(Value value) {
 // argument for their number.
 static bool ends_in_padding(const RoundedAxis *rounded, const Access *access) {
     const Launch *launch = rounded->launch;
+    Terms *terms = rounded->engine->terms;
+    Term step, rest;
+    bool is_linear = term_linear_in(terms, without_wraps(terms, access->target.offset),
+                                    rounded->block, &step, &rest);
     bool is_pitched = false;
     for (size_t index = 0; index < launch->count; index++) {
         Value argument = launch->arguments[index];
         if (argument.term == rounded->elements)
             return false;
         Term pitch = argument.term ? origin_find(argument, reads_pitch).term : NULL;
-        is_pitched |= pitch && term_contains(access->target.offset, pitch) && !rounded->axis;
+        is_pitched |= pitch && term_contains(access->target.offset, pitch) && !rounded->axis &&
+                      !(is_linear && term_contains(step, pitch));
     }
     return is_pitched;
 }

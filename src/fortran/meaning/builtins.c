@@ -9,6 +9,9 @@ static const char declarations[] =
     "type dim3\n"
     "  integer(4) :: x, y, z\n"
     "end type\n"
+    "type cudaDeviceProp\n" // only the members that are the same on every GPU
+    "  integer(4) :: warpSize, maxThreadsPerBlock\n"
+    "end type\n"
     "integer, parameter :: warpSize = 32, cudaSuccess = 0, &\n"
     "  cuda_stream_kind = 8, cuda_count_kind = 8, cuda_event_kind = 8, &\n"
     "  cudaMemcpyHostToHost = 0, cudaMemcpyHostToDevice = 1, cudaMemcpyDeviceToHost = 2, &\n"
