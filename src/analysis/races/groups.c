@@ -184,7 +184,7 @@ static bool never_meet(Screen *screen, const UseGroup *first, const UseGroup *se
     Term meet = pair_meets(pair, first->offset, one->bytes, second->offset, other->bytes);
     meet = term_and(terms, meet, pair->apart);
     meet = term_and(terms, meet,
-                    pair_confined(pair, first->offset->depends & second->offset->depends));
+                    pair_confined(pair, first->offset->depends | second->offset->depends));
     if (!ranges_meet(first->warp_labels, second->warp_labels))
         meet = term_and(terms, meet, term_not(terms, pair->same_warp));
     if (solver_refutes(solver_of(engine), screen->budget, meet))

@@ -80,7 +80,7 @@ static Term both_reach(const Engine *engine, const Conflict *conflict, Pair *pai
     Term all = term_and(terms, pair->apart, same_phase(conflict, pair, conflict->scope));
     for (int side = 0; side < 2; side++)
         all = term_and(terms, all, seen_by(pair, side, conflict->uses[side]->known));
-    unsigned axes = conflict->offsets[0]->depends & conflict->offsets[1]->depends;
+    unsigned axes = conflict->offsets[0]->depends | conflict->offsets[1]->depends;
     all = term_and(terms, all, pair_confined(pair, axes));
     if (conflict->scope == SCOPE_GRID)
         return all;
@@ -214,6 +214,35 @@ static Answer try_samples(const Engine *engine, const Launch *launch, Meeting *c
     return met ? ANSWER_YES : ANSWER_NO;
 }
 
+// A read of a slot that constants pick says that the block has the thread which fills it, however
+// large that makes the block.
+static bool names_its_writer(const Engine *engine, const Conflict *conflict) {
+    const Use *read = conflict->uses[conflict->uses[1]->access->kind == ACCESS_READ];
+    if (read->slots <= 0 || read->access->kind != ACCESS_READ ||
+        (read->offset->depends & DEPENDS_OPAQUE))
+        return false;
+    for (int side = 0; side < 2; side++) {
+        Parts conjuncts = term_conjuncts(&conflict->uses[side]->guard);
+        for (size_t index = 0; index < conjuncts.count; index++)
+            if (limits_threads(conjuncts.items[index], read->access))
+                return false;
+    }
+    return heuristic(engine, "slot-has-a-writer");
+}
+
+static Answer try_slots(const Engine *engine, const Launch *launch, Meeting *meeting) {
+    Conflict *bounded = arena_copy(engine->arena, meeting->conflict, sizeof *bounded);
+    Term fits = term_less(engine->terms, launch->thread[0],
+                          term_constant(engine->terms, bounded->uses[0]->slots));
+    for (int side = 0; side < 2; side++)
+        bounded->assumed[side] = term_and(engine->terms, bounded->assumed[side], fits);
+    *meeting = (Meeting){.engine = engine,
+                         .budget = meeting->budget,
+                         .conflict = bounded,
+                         .pair = thread_pair(engine, launch, FULL_BLOCK, SCOPE_BLOCK)};
+    return try_sample(meeting);
+}
+
 // Prefers a witness in two warps, which no lockstep could save.
 static Scope widest_scope(Meeting *meeting) {
     Terms *terms = meeting->engine->terms;
@@ -280,6 +309,8 @@ Answer find_meeting(const Engine *engine, Budget *budget, const Conflict *confli
     const Access *second = conflict->uses[1]->access;
     Meeting meeting = {.budget = budget, .conflict = conflict};
     Answer answer = try_samples(engine, second->launch, &meeting);
+    if (answer == ANSWER_NO && names_its_writer(engine, conflict))
+        answer = try_slots(engine, second->launch, &meeting);
     if (answer != ANSWER_YES)
         return answer;
     Scope scope = widest_scope(&meeting);

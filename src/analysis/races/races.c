@@ -149,7 +149,7 @@ static void note_own_barriers(const Engine *engine, const Uses *uses, const Hand
 static void search_region(const Engine *engine, Uses *uses, const Handoffs *handoffs,
                           Races *races) {
     const Access *access = uses->items[0].access;
-    int largest = block_sample_count(access->launch) - 1;
+    int largest = uses->items[0].slots ? FULL_BLOCK : block_sample_count(access->launch) - 1;
     int64_t work = WORK_PER_REGION + (WORK_PER_USE * (int64_t)uses->count);
     RaceSearch searches[2];
     size_t count = is_in_shared_memory(access) ? 1 : 2;

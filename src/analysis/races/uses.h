@@ -12,6 +12,7 @@ typedef struct {
     Term guard; // the access's, in an early round of each loop that a thread may leave at any time
     Term labels[SCOPE_COUNT];
     int64_t bytes;
+    int64_t slots;     // the threads that its array has room for, if the block is not known; or 0
     Range span;        // the bytes that it may touch
     bool is_locked;    // it lies between the taking and the release of a lock
     bool has_ticket;   // the result of an atomic may have chosen the block that makes it

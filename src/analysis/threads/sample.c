@@ -5,6 +5,10 @@
 
 #include <sys/param.h>
 
+enum {
+    MOST_ITEMS_PER_THREAD = 1024 // or for each row of a block
+};
+
 Sample *sample_create(const Engine *engine, const Launch *launch) {
     return arena_copy(engine->arena, &(Sample){.engine = engine, .launch = launch}, sizeof(Sample));
 }
@@ -24,15 +28,32 @@ void sample_bind(Sample *sample, Term term, int64_t value) {
     }
 }
 
+// An extent such as `width / 8` needs a larger input to come to that many threads.
+static void bind_extent(Sample *sample, Term extent, int64_t threads) {
+    int64_t input = threads;
+    for (int64_t scale = 1; scale <= MOST_ITEMS_PER_THREAD && !term_is_constant(extent);
+         scale *= 2) {
+        Sample *trial = sample_create(sample->engine, sample->launch);
+        EACH(binding, &sample->chosen)
+            sample_bind(trial, binding->atom, binding->value);
+        sample_bind(trial, extent, threads * scale);
+        if (witness_value(&trial->chosen, extent) >= threads) {
+            input = threads * scale;
+            break;
+        }
+    }
+    sample_bind(sample, extent, input);
+}
+
 void sample_bind_block(Sample *sample, int step) {
     static const int64_t lines[][3] = {{4, 1, 1}, {64, 1, 1}, {256, 1, 1}, {1024, 1, 1}};
     static const int64_t tiles[][3] = {{4, 2, 2}, {16, 16, 2}, {32, 8, 2}, {32, 32, 32}};
     const Value *block = sample->launch->block;
     if (term_is(block[0].term, 1) && term_is(block[2].term, 1)) // a line that runs along y
-        sample_bind(sample, block[1].term, lines[step][0]);
+        bind_extent(sample, block[1].term, lines[step][0]);
     bool is_tile = has_rows(sample->engine, sample->launch);
     for (int axis = 0; axis < 3; axis++)
-        sample_bind(sample, block[axis].term, (is_tile ? tiles : lines)[step][axis]);
+        bind_extent(sample, block[axis].term, (is_tile ? tiles : lines)[step][axis]);
 }
 
 static Term replace_bound(Term term, void *context) {
@@ -74,7 +95,7 @@ Term sample_term(Sample *sample, Term term) {
 int block_sample_count(const Launch *launch) {
     for (int axis = 0; axis < 3; axis++)
         if (!term_is_constant(launch->block[axis].term))
-            return BLOCK_SAMPLES;
+            return LARGE_BLOCK + 1;
     return 1;
 }
 

@@ -10,8 +10,8 @@ enum {
     TINY_BLOCK,
     SMALL_BLOCK,
     LARGE_BLOCK,
+    FULL_BLOCK, // as many as there can be; only for code that needs more than a large one
     BLOCK_SAMPLES,
-    FULL_BLOCK = BLOCK_SAMPLES, // as many as there can be; only for `sample_bind_block`
 };
 
 typedef struct {
