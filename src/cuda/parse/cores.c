@@ -27,6 +27,7 @@ static const struct {
     {"ATen/ATen.h", "ATen/Context.h"},
     {"ATen/cuda/CUDAApplyUtils.cuh", "ATen/cuda/CUDAContext.h"},
     {"ATen/cuda/CUDAContext.h", "ATen/Context.h"},
+    {"cooperative_groups/*", "cooperative_groups.h"},
     {"thrust/device_vector.h", "thrust/device_allocator.h"},
     {"thrust/device_allocator.h", "thrust/device_ptr.h"},
     {"thrust/device_malloc.h", "thrust/device_ptr.h"},
@@ -43,12 +44,13 @@ static const char *library_path(const Parser *parser, const char *name) {
 static const char *next_toward_core(const Parser *parser, const char *name) {
     for (size_t row = 0; row < COUNT_OF(INCLUSIONS); row++) {
         const char *path =
-            text_equal(INCLUSIONS[row].header, name) ? library_path(parser, name) : NULL;
+            name_matches(name, INCLUSIONS[row].header) ? library_path(parser, name) : NULL;
         Bytes text;
+        const char *included = INCLUSIONS[row].included;
         if (path && file_read(parser->arena, path, &text) &&
-            strstr(text.data,
-                   arena_format(parser->arena, "\n#include <%s>", INCLUSIONS[row].included)))
-            return INCLUSIONS[row].included;
+            (strstr(text.data, arena_format(parser->arena, "\n#include <%s>", included)) ||
+             strstr(text.data, arena_format(parser->arena, "\n#include \"../%s\"", included))))
+            return included;
     }
     return NULL;
 }

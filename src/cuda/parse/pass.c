@@ -139,7 +139,7 @@ static Parse attempt_precompiled(const LayerMaker *maker, const Outline *guess) 
             return parse;
         Outline observed = outline_observe(parser, &prefix.steps, parse.parsed, &outline);
         if (plan_suits(parser->arena, &plan, &observed))
-            return may_be_from_plan(&plan, guess, &parse.verdict)
+            return !parse.is_hollow && may_be_from_plan(&plan, guess, &parse.verdict)
                        ? confirm_errors(maker, &plan, parse)
                        : parse;
         clang_disposeTranslationUnit(parse.parsed);

@@ -8,7 +8,7 @@ typedef struct {
     Verdict verdict;
     Strings headers; // the user's; each is among the parser's sources
     Strings indices; // of the layers that hold some of them: see declarations.h
-    bool is_hollow;  // see hollow.h
+    bool is_hollow;  // see hollow.h; such a parse is of no use if it has errors
 } Parse;
 
 // Parses the job's file, which must have been read already, from precompiled headers where the
