@@ -1,4 +1,5 @@
-// Choosing the category `scale`, stating the largest sizes, and the checks that it obeys.
+// Choosing the category `scale`, stating the largest sizes, the checks that it obeys, and sizes
+// that only an unseen caller knows.
 #include "tests/support/project.h"
 #include "tests/support/suite.h"
 
@@ -68,7 +69,66 @@ START_TEST(obeys_the_checks_of_a_library) {
 }
 END_TEST
 
+// Each has one finding of the size rules, or none.
+static const struct {
+    const char *source, *findings;
+} sizes[] = {
+    {"__global__ void twice(float *out, const float *in, int n) {\n"
+     "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+     "    float value = in[i];\n"
+     "    if (i < n) out[i] = 2 * value;\n"
+     "}\n",
+     "a.cu:3:19 warning unguarded-surplus-threads\n"},
+    {"__global__ void split(float *some, float *all, const float *in, int n) {\n"
+     "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+     "    all[i] = in[i];\n"
+     "    if (i < n) some[i] = in[i];\n"
+     "}\n",
+     ""},
+    {"__global__ void clear(float *cells, int width) {\n"
+     "    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y;\n"
+     "    if (x <= width) cells[y * width + x] = 0;\n"
+     "}\n",
+     "a.cu:3:21 warning unguarded-surplus-threads\n"},
+    {"__global__ void clear(float *faces, int width) {\n"
+     "    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y;\n"
+     "    if (x <= width) faces[y * (width + 1) + x] = 0;\n"
+     "}\n",
+     ""},
+    // Pitched memory has room after a row, and none after the last one.
+    {"struct Shape { int width, height; };\n"
+     "__global__ void clear(float *cells, unsigned pitch, Shape shape) {\n"
+     "    int columns = (shape.width + 15) / 16;\n"
+     "    int x = blockIdx.x % columns * 16 + threadIdx.x;\n"
+     "    int y = blockIdx.x / columns * 16 + threadIdx.y;\n"
+     "    if (x < shape.width) cells[(size_t)y * pitch + x] = 0;\n"
+     "}\n"
+     "void run(cudaPitchedPtr cells, Shape shape) {\n"
+     "    int tiles = (shape.width + 15) / 16 * ((shape.height + 15) / 16);\n"
+     "    clear<<<tiles, dim3(16, 16)>>>((float *)cells.ptr, cells.pitch / 4, shape);\n"
+     "}\n",
+     "a.cu:6:26 warning unguarded-surplus-threads\n"},
+    // The device made the count, and knows how many there can be.
+    {"__device__ int found[64];\n"
+     "void fetch(int *all, const int *counter) {\n"
+     "    int count;\n"
+     "    cudaMemcpy(&count, counter, sizeof count, cudaMemcpyDeviceToHost);\n"
+     "    cudaMemcpyFromSymbol(all, found, count * sizeof(int));\n"
+     "}\n",
+     ""},
+};
+
+START_TEST(weighs_sizes_from_unseen_callers) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "a.cu", sizes[_i].source);
+    ck_assert_str_eq(LINT(&scratch, "--select=bounds,buffer-limit", "a.cu").findings,
+                     sizes[_i].findings);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, reports_what_is_chosen_and_supported, 0, COUNT_OF(choices));
     tcase_add_test(tests, obeys_the_checks_of_a_library);
+    tcase_add_loop_test(tests, weighs_sizes_from_unseen_callers, 0, COUNT_OF(sizes));
 }

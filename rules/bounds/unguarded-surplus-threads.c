@@ -1,4 +1,5 @@
 // A grid is rounded up, and the kernel lets the threads that have no element touch memory.
+#include "analysis/bounds/belief.h"
 #include "analysis/bounds/joined.h"
 #include "analysis/bounds/surplus.h"
 #include "models/torch/tensors.h"
@@ -65,17 +66,18 @@ static bool suits_one_more(const Engine *engine, const Surplus *found) {
            (without_wraps(engine->terms, access->target.offset)->depends & DEPENDS_OPAQUE);
 }
 
-static void suspect(Check *check, const Launch *launch) {
+static bool suspect(Check *check, const Launch *launch) {
     const Engine *engine = check->engine;
     Launch supposed;
     Surplus found;
     const GridMaker *maker = suppose_rounded_grid(engine, launch, &supposed);
-    if (maker && find_surplus(engine, &supposed, &found) &&
-        (maker->name ||
-         (!suits_one_more(engine, &found) && !overruns_known_buffer(engine, launch))))
-        PUSH(engine->unit->arena, suspicions_of(check),
-             (Suspicion){maker, describe_surplus(engine, &supposed, &found), found.kind,
-                         found.access->site.location, found.test, launch->site.location});
+    if (!maker || !find_surplus(engine, &supposed, &found) ||
+        (!maker->name && (suits_one_more(engine, &found) || overruns_known_buffer(engine, launch))))
+        return false;
+    PUSH(engine->unit->arena, suspicions_of(check),
+         (Suspicion){maker, describe_surplus(engine, &supposed, &found), found.kind,
+                     found.access->site.location, found.test, launch->site.location});
+    return true;
 }
 
 static void on_unit(Check *check) {
@@ -98,41 +100,71 @@ static void on_unit(Check *check) {
     }
 }
 
-// With no launch in sight, the kernel's own test says that there are threads to stop.
-static void examine_alone(Check *check, const Launch *launch) {
-    const Engine *engine = check->engine;
-    Location test;
-    const Access *access = find_wrongly_joined(engine, launch, &test);
-    if (!access)
-        return;
-    Finding *finding =
-        report(check, access->site.location, "a thread that is past the end of only one axis %s %s",
-               describe_access(access->kind),
-               describe_memory(engine, access->node, access->target.region));
-    add_note(check, finding, test, "this test lets it through");
-    note_callers(check, finding, access->site);
-    add_help(check, finding, "%s", help(SURPLUS_EITHER));
-}
-
-static void on_kernel(Check *check, const Launch *launch) {
-    const Engine *engine = check->engine;
-    if (launch->run && launch->is_assumed)
-        examine_alone(check, launch);
-    if (!launch->run || launch->is_assumed || launch->is_library || launch->is_repeat)
-        return;
-    launch = with_surfaces(engine, launch);
-    suspect(check, launch);
-    Surplus found;
-    if (!find_surplus(engine, launch, &found) || overruns_known_buffer(engine, launch))
-        return;
-    const Access *access = found.access;
-    Finding *finding =
-        report(check, access->site.location, "%s", describe_surplus(engine, launch, &found));
-    // The instances of a template have one fault, wherever each first shows it.
+// The instances of a template have one fault, wherever each first shows it.
+static void blame_kernel(Check *check, Finding *finding, const Launch *launch) {
     Location kernel = launch->kernel ? launch->kernel->location : launch->site.location;
     Cause cause = {ASPECT_GUARD, kernel.file, check->info, kernel.offset};
     add_cause(check, finding, cause);
     explain(check, finding, cause);
+}
+
+static Finding *report_thread(Check *check, const Access *access, const char *which) {
+    Finding *finding = report(check, access->site.location, "a thread %s %s %s", which,
+                              describe_access(access->kind),
+                              describe_memory(check->engine, access->node, access->target.region));
+    blame_kernel(check, finding, access->launch);
+    return finding;
+}
+
+static void finish_alone(Check *check, Finding *finding, const Access *access, const char *advice) {
+    note_callers(check, finding, access->site);
+    add_help(check, finding, "%s", advice);
+}
+
+// With no rounded grid in sight, the kernel's own test says that there are threads to stop.
+static void examine_alone(Check *check, const Launch *launch) {
+    const Engine *engine = check->engine;
+    Location test;
+    BrokenTest broken;
+    const Access *access = launch->is_assumed ? find_wrongly_joined(engine, launch, &test) : NULL;
+    if (access) {
+        Finding *finding = report_thread(check, access, "that is past the end of only one axis");
+        add_note(check, finding, test, "this test lets it through");
+        finish_alone(check, finding, access, help(SURPLUS_EITHER));
+    } else if (find_column_past_row(engine, launch, &broken)) {
+        Finding *finding =
+            report_thread(check, broken.access, "that is one past the end of its row");
+        add_note(check, finding, broken.test->location, "this test lets it through");
+        finish_alone(check, finding, broken.access, help(SURPLUS_INCLUSIVE));
+    } else if (launch->run->is_complete && find_read_before_test(engine, launch, &broken)) {
+        Finding *finding = report_thread(check, broken.access, "that has no element");
+        add_note(check, finding, broken.test->location, "only this test stops it");
+        finish_alone(check, finding, broken.access, "move the read behind the test");
+    }
+}
+
+static void on_kernel(Check *check, const Launch *launch) {
+    const Engine *engine = check->engine;
+    if (!launch->run || launch->is_library || launch->is_repeat)
+        return;
+    if (launch->is_assumed) {
+        examine_alone(check, launch);
+        return;
+    }
+    launch = with_surfaces(engine, launch);
+    bool is_suspected = suspect(check, launch);
+    Surplus found;
+    if (!find_surplus(engine, launch, &found)) {
+        if (!is_suspected)
+            examine_alone(check, launch);
+        return;
+    }
+    if (overruns_known_buffer(engine, launch))
+        return;
+    const Access *access = found.access;
+    Finding *finding =
+        report(check, access->site.location, "%s", describe_surplus(engine, launch, &found));
+    blame_kernel(check, finding, launch);
     add_note(check, finding, found.test, "this test lets it through");
     add_note(check, finding, launch->site.location,
              "the grid is rounded up along %c, from %" PRId64 " elements to blocks of %" PRId64,
