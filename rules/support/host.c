@@ -60,6 +60,21 @@ bool is_first_use(const Engine *engine, const Access *access) {
            (!other->space || other->space == region->space);
 }
 
+const Region *only_allocation(const Engine *engine, Term pointer) {
+    Targets targets;
+    pointer_targets(engine, pointer, &targets);
+    const Region *found = NULL;
+    for (const Target *target = targets.items; target < targets.items + targets.count; target++) {
+        if (target->kind == TARGET_NULL || target->kind == TARGET_UNSET)
+            continue;
+        if (!target->region || target->region->kind != REGION_ALLOCATION ||
+            (found && found != target->region))
+            return NULL;
+        found = target->region;
+    }
+    return found;
+}
+
 bool region_is_blank(const Engine *engine, const Region *region) {
     Range written = region ? memory_written(engine, region) : ANY_INTEGER;
     return written.low > written.high;

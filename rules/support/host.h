@@ -29,6 +29,9 @@ bool region_has_ended(const Engine *engine, const Region *region, Term guard, Si
 // At other times its pointer is what a member or a global had before.
 bool is_first_use(const Engine *engine, const Access *access);
 
+// The allocation that a pointer points into on every path where it points anywhere, or NULL.
+const Region *only_allocation(const Engine *engine, Term pointer);
+
 // Whether nothing has been written to a region, which may be NULL, on any path.
 bool region_is_blank(const Engine *engine, const Region *region);
 

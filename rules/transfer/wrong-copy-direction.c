@@ -10,6 +10,7 @@ typedef struct {
     const Region *region;
     const Access *use; // by a kernel, if only that shows its side
     bool is_device, is_wrong;
+    bool is_optional; // it is null on some paths
 } End;
 
 // The rule's state is where kernels have followed pointers of unknown origin, by region.
@@ -25,7 +26,13 @@ static End end_of(Check *check, const Transfer *transfer, Argument pointer,
                   bool is_said_on_device) {
     const Engine *engine = check->engine;
     Space space = pointer_space(engine, pointer.value.term);
-    End end = {pointer_region(engine, pointer.value.term, NULL), NULL, is_said_on_device, false};
+    End end = {pointer_region(engine, pointer.value.term, NULL), .is_device = is_said_on_device};
+    const Region *optional = end.region ? NULL : only_allocation(engine, pointer.value.term);
+    if (optional) {
+        end.region = optional;
+        end.is_optional = true;
+        space = optional->space;
+    }
     // Pinned and managed memory count as either. A device variable's name is another rule's, unless
     // the call takes a symbol.
     Term symbol = api_operand(engine, transfer->call, VERB_SYMBOL, 0).value.term;
@@ -43,7 +50,7 @@ static End end_of(Check *check, const Transfer *transfer, Argument pointer,
 }
 
 static bool is_guess(End end) {
-    return end.region && end.region->kind == REGION_UNKNOWN;
+    return end.is_optional || (end.region && end.region->kind == REGION_UNKNOWN);
 }
 
 // If both ends contradict the kind, the pointers may be what is exchanged; and so they may if the
@@ -69,7 +76,7 @@ static void suggest_kind(Check *check, Finding *finding, const Transfer *transfe
         !text_among(text, "cudaMemcpyHostToHost cudaMemcpyHostToDevice cudaMemcpyDeviceToHost "
                           "cudaMemcpyDeviceToDevice"))
         return;
-    bool is_certain = is_one_way && could_be_exchanged && has_one_meaning(engine, transfer->call) &&
+    bool is_certain = is_one_way && !source.is_optional && !target.is_optional && could_be_exchanged && has_one_meaning(engine, transfer->call) &&
                       has_one_origin(engine, source.region) &&
                       has_one_origin(engine, target.region);
     add_fix(check, finding, is_certain, arena_format(engine->arena, "Use %s", kind));

@@ -38,10 +38,10 @@ static void add_source(Agreement *agreement, const Source *source) {
 
 // A record that a function fills and returns, such as a matrix in host memory, often has a second
 // such function for the device, which may be out of view.
-static bool is_factory(const IrFunction *function, const IrNode *holder) {
+static bool is_factory(const IrUnit *unit, const IrFunction *function, const IrNode *holder) {
     const IrType *made = function->return_type;
     made = made->kind == TYPE_POINTER ? made->element : made;
-    return holder->kind == IR_FIELD && !function->self &&
+    return holder->kind == IR_FIELD && !function->self && !mention_is_own_member(unit, holder) &&
            ir_same_type(made, holder->operands.items[0]->type->element);
 }
 
@@ -66,7 +66,7 @@ static void add_use(HolderUse use, void *context) {
     if (sources)
         EACH(source, sources) {
             agreement->is_unknown |=
-                space_is_pageable(source->space) && is_factory(agreement->function, use.holder);
+                space_is_pageable(source->space) && is_factory(agreement->engine->unit, agreement->function, use.holder);
             add_source(agreement, source);
         }
 }

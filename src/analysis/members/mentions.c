@@ -52,6 +52,11 @@ const IrNode *mention_holder(const IrNode *address) {
     return innermost(type)->kind == TYPE_POINTER || type->kind == TYPE_INTEGER ? holder : NULL;
 }
 
+bool mention_is_own_member(const IrUnit *unit, const IrNode *holder) {
+    return holder->kind == IR_FIELD && unit->sources.count &&
+           holder->field->location.file == unit->sources.items[0].path;
+}
+
 // Two files may each have a struct of one name, or each declare the same one. Its layout tells.
 const char *mention_member(Arena *arena, const IrType *owner, const IrField *field) {
     const char *file = field->location.file && strstr(owner->spelling, "(anonymous namespace)")

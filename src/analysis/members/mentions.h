@@ -47,6 +47,7 @@ bool mention_contains(const IrType *type, const char *record);
 // The IR_FIELD or the IR_VARIABLE of the member or the global that is at an address, or that has an
 // element there; or NULL. Only pointers and integers count.
 const IrNode *mention_holder(const IrNode *address);
+bool mention_is_own_member(const IrUnit *unit, const IrNode *holder); // declared in no header
 const char *mention_subject(Arena *arena, const IrNode *holder);
 const char *mention_member(Arena *arena, const IrType *owner, const IrField *field); // a subject
 
