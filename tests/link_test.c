@@ -136,11 +136,14 @@ START_TEST(a_record_from_a_factory_may_have_another_for_the_device) {
     const char *makers[] = {
         "struct Matrix { float *cells; Matrix(); };\n"
         "Matrix::Matrix() { cells = (float *)malloc(4); }\n",
+        "#include \"matrix.h\"\n"
+        "Matrix on_host() { Matrix m; m.cells = (float *)malloc(4); return m; }\n",
         "struct Matrix { float *cells; };\n"
         "Matrix on_host() { Matrix m; m.cells = (float *)malloc(4); return m; }\n"};
+    scratch_write(&scratch, "matrix.h", "struct Matrix { float *cells; };\n");
     scratch_write(&scratch, "matrix.cu", arena_format(scratch.arena, "%s%s", makers[_i], uses));
     ck_assert_str_eq(LINT(&scratch, ".").findings,
-                     _i ? "" : "matrix.cu:4:40 warning " BUG_RULE "\n");
+                     _i == 1 ? "" : "matrix.cu:4:40 warning " BUG_RULE "\n");
     scratch_destroy(&scratch);
 }
 END_TEST
@@ -546,7 +549,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, definitions_of_every_kind_are_followed, 0, COUNT_OF(pairs));
     tcase_add_loop_test(tests, a_global_that_another_file_may_set_before_main_is_unknown, 0,
                         COUNT_OF(shared_globals));
-    tcase_add_loop_test(tests, a_record_from_a_factory_may_have_another_for_the_device, 0, 2);
+    tcase_add_loop_test(tests, a_record_from_a_factory_may_have_another_for_the_device, 0, 3);
     tcase_add_loop_test(tests, a_grid_that_another_file_folds_into_rows_is_still_rounded_up, 0, 2);
     tcase_add_loop_test(tests, a_call_into_another_file_leaves_no_function_unfinished, 0, 2);
     tcase_add_test(tests, a_caller_in_another_file_settles_an_unchecked_launch);

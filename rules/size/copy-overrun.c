@@ -73,7 +73,8 @@ static void on_access(Check *check, const Access *given) {
         return;
     Access access = *given;
     bool is_certain = access_is_certain(given);
-    if (!is_certain && !is_first_use(engine, given) && !only_allocation(engine, given->pointer.term) && !narrow_to_target(engine, &access))
+    if (!is_certain && !is_first_use(engine, given) &&
+        !only_allocation(engine, given->pointer.term) && !narrow_to_target(engine, &access))
         return;
     Finding *finding = check_fit(check, &access, region);
     const Restated *restated = finding ? NULL : numbers_restate(engine, &access);

@@ -76,7 +76,8 @@ static void suggest_kind(Check *check, Finding *finding, const Transfer *transfe
         !text_among(text, "cudaMemcpyHostToHost cudaMemcpyHostToDevice cudaMemcpyDeviceToHost "
                           "cudaMemcpyDeviceToDevice"))
         return;
-    bool is_certain = is_one_way && !source.is_optional && !target.is_optional && could_be_exchanged && has_one_meaning(engine, transfer->call) &&
+    bool is_certain = is_one_way && !source.is_optional && !target.is_optional &&
+                      could_be_exchanged && has_one_meaning(engine, transfer->call) &&
                       has_one_origin(engine, source.region) &&
                       has_one_origin(engine, target.region);
     add_fix(check, finding, is_certain, arena_format(engine->arena, "Use %s", kind));

@@ -66,7 +66,8 @@ static void add_use(HolderUse use, void *context) {
     if (sources)
         EACH(source, sources) {
             agreement->is_unknown |=
-                space_is_pageable(source->space) && is_factory(agreement->engine->unit, agreement->function, use.holder);
+                space_is_pageable(source->space) &&
+                is_factory(agreement->engine->unit, agreement->function, use.holder);
             add_source(agreement, source);
         }
 }

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const IrNode *holder, *node;
     Term address, value;
+    bool is_fresh; // a library has put blank memory there, so only its loads can lead to a write
 } Held;
 
 typedef struct {
@@ -58,7 +59,7 @@ static void on_access(Check *check, const Access *access) {
     const IrNode *holder = access->node && access->type ? mention_holder(access->node) : NULL;
     if (!holder || access->call || !ir_is_scalar(access->type))
         return;
-    Held held = {holder, access->node, access->pointer.term, access->stored.term};
+    Held held = {holder, access->node, access->pointer.term, access->stored.term, false};
     bool is_written = held.value;
     if (holder->type->element->kind == TYPE_INTEGER) {
         held.value = is_written ? held.value : memory_peek(engine, held.address, access->type).term;
@@ -76,7 +77,7 @@ static Held held_by_argument(const Call *call, size_t index) {
         argument.node && !call->site.caller ? mention_holder(argument.node) : NULL;
     if (!holder || holder->type->element->kind == TYPE_INTEGER)
         return (Held){0};
-    return (Held){holder, argument.node, argument.value.term, NULL};
+    return (Held){holder, argument.node, argument.value.term, NULL, false};
 }
 
 static void on_call(Check *check, const Call *call) {
@@ -88,6 +89,11 @@ static void on_call(Check *check, const Call *call) {
     }
 }
 
+static bool is_untouched(const Engine *engine, const Region *region) {
+    Range written = memory_written(engine, region);
+    return written.low > written.high && !region->is_exposed;
+}
+
 static void on_return(Check *check, const Call *call) {
     Watch *watch = check->state;
     for (size_t index = 0; index < call->count; index++) {
@@ -95,6 +101,8 @@ static void on_return(Check *check, const Call *call) {
         if (!held.holder)
             continue;
         held.value = pointer_at(check->engine, held.address);
+        const Region *region = pointer_region(check->engine, held.value, NULL);
+        held.is_fresh = call->function->is_library && region && is_untouched(check->engine, region);
         PUSH(check->engine->arena, &watch->stored, held);
     }
 }
@@ -185,8 +193,7 @@ static bool is_left_blank(const Engine *engine, const Watch *watch, const Held *
     EACH(other, &watch->stored)
         if (other->address != held->address && term_contains(other->value, region->base))
             return false;
-    Range written = memory_written(engine, region);
-    return written.low > written.high && !region->is_exposed;
+    return held->is_fresh || is_untouched(engine, region);
 }
 
 static Source source_of(const Engine *engine, Watch *watch, const Held *held, Target target) {

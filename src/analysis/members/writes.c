@@ -142,8 +142,7 @@ static bool is_all_in_view(const Engine *engine, const IrNode *holder) {
     bool is_member = holder->kind == IR_FIELD;
     if (!is_member && holder->variable->is_internal)
         return true;
-    if (!mention_is_own_member(unit, holder) &&
-        !mentions_find(engine, MENTION_STARTS, "").count)
+    if (!mention_is_own_member(unit, holder) && !mentions_find(engine, MENTION_STARTS, "").count)
         return false;
     UnseenSearch search = {
         unit, is_member ? holder->operands.items[0]->type->element->spelling : "", false};
