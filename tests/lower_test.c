@@ -87,8 +87,7 @@ static const struct {
     {"template <bool B> __global__ void k(int *p) { if (*p) goto in; if (B) { in: *p = 7; } }\n"
      "template __global__ void k<false>(int *);",
      "*p = 7", NULL},
-    {"void g(int, int);\n#define G() g(__LINE__, 3)\nvoid f() { G(); }", "g(opaque\"\"(), 3)",
-     NULL},
+    {"void g(int, int);\n#define G() g(__LINE__, 3)\nvoid f() { G(); }", "g(__LINE__, 3)", NULL},
     {"const size_t bytes = 4 * sizeof(float); size_t f() { return bytes; }",
      "return ((unsigned long)4 * sizeof(float))", NULL},
     {"constexpr size_t bytes(int n) { return n * sizeof(int); } size_t f() { return bytes(2); }",

@@ -311,6 +311,7 @@ struct IrNode {
     bool counts_elements; // `count * sizeof` where the source wrote only the count
     bool in_model;        // set by ir_body: no finding may show it
     bool is_comma;        // an IR_SEQUENCE that the source wrote with the comma operator
+    bool is_line; // an IR_INTEGER of 1 that stands for the number of a line, which is unknown
 };
 
 // Something that a front end saw and the IR cannot show, for a rule to word.

@@ -188,7 +188,10 @@ static void print_node(Printer *printer, const IrNode *node) {
         return;
     switch (node->kind) {
     case IR_INTEGER:
-        PRINT(printer, "%" PRId64, node->integer);
+        if (node->is_line)
+            PRINT(printer, "__LINE__");
+        else
+            PRINT(printer, "%" PRId64, node->integer);
         break;
     case IR_REAL:
         PRINT(printer, "%gf", node->real);

@@ -33,11 +33,11 @@ IrNode *cxx_argument(Body *body, const IrVariable *parameter, CXCursor argument)
                                          : parameter->type;
     if (!type_is_aggregate(type)) {
         IrNode *value = cxx_scalar(body, type, argument);
-        const IrNode *plain = ir_without_conversions(value);
-        if (plain->kind != IR_INTEGER || !is_line_number(body, argument, plain->integer))
-            return value;
-        value = ir_node(body->unit, IR_OPAQUE, type, value->location);
-        value->text = ""; // it is understood, and has no effects
+        IrNode *plain = (IrNode *)ir_without_conversions(value);
+        if (plain->kind == IR_INTEGER && is_line_number(body, argument, plain->integer)) {
+            plain->integer = 1;
+            plain->is_line = true;
+        }
         return value;
     }
     Location outer = body->here, span = span_of_cursor(body->lowering, argument);
