@@ -5,10 +5,26 @@
 #include "tests/support/suite.h"
 
 static const char head[] =
-    "#include <cuda/barrier>\n#include <cuda_pipeline.h>\n#include <mma.h>\n"
-    "using namespace nvcuda::wmma;\n"
+    "#include <cuda.h>\n#include <cuda/barrier>\n#include <cuda/ptx>\n#include <cuda_pipeline.h>\n"
+    "#include <mma.h>\nusing namespace nvcuda::wmma; using namespace cuda::ptx;\n"
     "__device__ void fetch(int *to, const int *from) {\n"
-    "  __pipeline_memcpy_async(to, from, 4); __pipeline_commit(); __pipeline_wait_prior(0); }\n";
+    "  __pipeline_memcpy_async(to, from, 4); __pipeline_commit(); __pipeline_wait_prior(0); }\n"
+    "__device__ unsigned at(void *p) { return __cvta_generic_to_shared(p); }\n"
+    "__device__ void multiply(float *d, float *s) { long a = (at(s) & 0x3FFFF) >> 4;\n"
+    "  asm(\"wgmma.mma_async.sync.aligned.m64n8k8.f32.tf32.tf32 {%0,%1,%2,%3}, %4, %4, 1, 1, 1;\"\n"
+    "      : \"+f\"(d[0]), \"+f\"(d[1]), \"+f\"(d[2]), \"+f\"(d[3]) : \"l\"(a));\n"
+    "  asm(\"wgmma.commit_group.sync.aligned;\"); }\n"
+    "#define WAIT(n) asm(\"wgmma.wait_group.sync.aligned %0;\" :: \"n\"(n))\n"
+    "#define LOAD(bytes) __shared__ int s[65]; \\\n"
+    "  __shared__ cuda::barrier<cuda::thread_scope_block> b; init(&b, 1); \\\n"
+    "  asm(\"cp.async.bulk.tensor.2d.shared::cluster.global.cta_group::%3\" \\\n"
+    "      \".mbarrier::complete_tx::bytes [%0], [%1, {0, 0}], [%2];\" \\\n"
+    "      :: \"r\"(at(s)), \"l\"(&m), \"r\"(at(&b)), \"n\"(1)); \\\n"
+    "  (void)cuda::device::barrier_arrive_tx(b, 1, bytes)\n"
+    "static CUtensorMap map_of(int *p) { CUtensorMap m; cuuint64_t sizes[] = {64, 64}, row = 256;\n"
+    "  cuuint32_t box[] = {16, 4}, steps[] = {1, 1};\n"
+    "  cuTensorMapEncodeTiled(&m, CU_TENSOR_MAP_DATA_TYPE_INT32, 2, p, sizes, &row, box, steps,\n"
+    "                         {}, {}, {}, {}); return m; }\n";
 
 static const struct {
     const char *order, *rule, *text;
@@ -58,6 +74,39 @@ static const struct {
      "    fragment<matrix_a, 16, 16, 16, half, row_major> f; load_matrix_sync(f, s, 16); ORDER; }\n"
      "}\n"
      "void run(half *in, int n, int a, int b, int c) { k<<<1, 256>>>(in, n, a, b, c); }\n"},
+    // Each lane of a warp initialises the barrier, which is enough for that warp alone.
+    {"__syncthreads()", "uninitialized-barrier",
+     "__global__ void k() { __shared__ cuda::barrier<cuda::thread_scope_block> b;\n"
+     "  if (threadIdx.x < 32) { init(&b, 1); if (!threadIdx.x) (void)b.arrive(); }\n"
+     "  ORDER; b.wait_parity(false); }\n"
+     "void run() { k<<<1, 64>>>(); }\n"},
+    // A descriptor is masked out of its address.
+    {"fence_proxy_async(space_shared)", "missing-proxy-fence",
+     "__global__ void k(float *p) { __shared__ float s[1024]; float d[4] = {};\n"
+     "  s[threadIdx.x] = 1; ORDER; __syncthreads(); multiply(d, s); WAIT(0); p[0] = d[0]; }\n"
+     "void run(float *p) { k<<<1, 128>>>(p); }\n"},
+    // An opcode has an operand in it.
+    {"b.wait_parity(false)", "shared-memory-race",
+     "__global__ void k(const __grid_constant__ CUtensorMap m, int *p) { LOAD(256);\n"
+     "  ORDER; p[0] = s[0]; }\n"
+     "void run(CUtensorMap m, int *p) { k<<<1, 1>>>(m, p); }\n"},
+    // The last element of a box is part of it.
+    {"b.wait_parity(false)", "shared-memory-race",
+     "__global__ void k(const __grid_constant__ CUtensorMap m, int *p) { LOAD(256);\n"
+     "  p[1] = s[64]; ORDER; p[0] = s[63]; }\n"
+     "void run(int *p) { k<<<1, 1>>>(map_of(p), p); }\n"},
+    // The bytes that are expected must be those of the box.
+    {"* 4", "endless-wait",
+     "__global__ void k(const __grid_constant__ CUtensorMap m) { LOAD(64 ORDER);\n"
+     "  b.wait_parity(false); }\n"
+     "void run(int *p) { k<<<1, 1>>>(map_of(p)); }\n"},
+    // Two stores of a constant lose no update, though the cell is read on the way.
+    {"__syncthreads()", "shared-memory-race",
+     "struct Small { short bits; }; __device__ Small nothing(Small) { return {0}; }\n"
+     "__global__ void k(Small *p) { __shared__ Small s[32]; int t = threadIdx.x % 32;\n"
+     "  s[t] = nothing(s[t]);\n"
+     "  ORDER; p[threadIdx.x] = s[31 - t]; }\n"
+     "void run(Small *p) { k<<<1, 64>>>(p); }\n"},
 };
 
 static const char *findings(Scratch *scratch, const char *order, const char *text) {

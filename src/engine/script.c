@@ -9,6 +9,15 @@ static bool needs_script(const Step *step) {
     return step->kind >= STEP_BLOCK_ARRIVE && step->kind != STEP_CUT && !is_plain_block_step(step);
 }
 
+// A mask or a remainder drops DEPENDS_ADDRESS, and a matrix descriptor is made with those.
+bool mentions_shared(Term term) {
+    for (size_t index = 0; !term->symbol && (term->depends & DEPENDS_OPAQUE) && index < term->count; index++)
+        if (mentions_shared(term->operands[index]))
+            return true;
+    const Region *region = term->kind == TERM_SYMBOL ? term->symbol->region : NULL;
+    return region && region->space == SPACE_SHARED;
+}
+
 void engine_step(Engine *engine, Step step) {
     if (!engine->launch || !state_is_live(&engine->state))
         return;
@@ -18,6 +27,8 @@ void engine_step(Engine *engine, Step step) {
     Script *script = engine->script;
     if (!script)
         return;
+    if (step.kind == STEP_BEGIN_RESULT)
+        map_put_pointer(engine->arena, &script->results, step.address, step.address);
     script->accesses += step.kind == STEP_ACCESS;
     step.guard =
         term_and(engine->terms, engine->state.guard, step.guard ? step.guard : engine->one);

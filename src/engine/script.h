@@ -26,6 +26,8 @@ typedef enum {
 typedef enum {
     STEP_ACCESS, // to `amount` bytes at `address`, which is over when `queue` or `barrier` says so
     STEP_WARP,   // the lanes that get here wait for each other
+    STEP_BEGIN_RESULT, // an operation in `queue` will write the thread's own variable at `address`
+    STEP_USE_RESULT,   // the thread reads that
     STEP_TRAP,   // the program ends
     // The rest order threads, so a loop that holds one cannot be skipped.
     STEP_COMMIT,       // closes a group of `queue`
@@ -60,6 +62,8 @@ typedef struct {
     Term guard, facts;    // set when it is added
 } Step;
 
+bool mentions_shared(Term term); // the address of an array in shared memory
+
 // Whether a step is a half of `__syncthreads`.
 static inline bool is_plain_block_step(const Step *step) {
     return (step->kind == STEP_BLOCK_ARRIVE || step->kind == STEP_BLOCK_WAIT) && !step->amount &&
@@ -69,6 +73,7 @@ static inline bool is_plain_block_step(const Step *step) {
 typedef struct Script {
     const Launch *launch; // with a constant block and cluster, and a block index within the cluster
     VECTOR(Step) steps;
+    Map results; // the addresses of STEP_BEGIN_RESULT
     Valuation sample;             // the values that were chosen for unknowns
     bool has_guessed_shape;       // of its block or its grid
     bool has_exact_sync;          // it has a barrier that the search for races does not follow
@@ -78,5 +83,7 @@ typedef struct Script {
     bool is_unfinished;           // a loop is cut short
     const struct Script *shorter; // if so, another in which the launch's large numbers are unknown
     uint32_t first_term;          // the id of the first that was made for it
+    uint32_t leap_term;           // and for what a loop whose rest is left out makes unknown; or 0
+    size_t leap_step;             // the first after that loop
     size_t accesses, polls;       // so far, in trials too; a poll is a volatile or an atomic access
 } Script;

@@ -62,7 +62,9 @@ static void check_proxy(Play *play, Touch write, Touch use, int64_t address) {
     const GroupWait *own = covering_wait(play, write.thread, QUEUE_FENCES, write.position);
     if (own && knows_step(play, use.thread, write.thread, own->position))
         return;
-    if (own || !covering_wait(play, use.thread, QUEUE_FENCES, write.position))
+    // Each thread issues a matrix product, so each has a fence before it as its issuer.
+    bool counts_on_writer = own && step_at(play, use.position)->queue != QUEUE_PRODUCTS;
+    if (counts_on_writer || !covering_wait(play, use.thread, QUEUE_FENCES, write.position))
         add_fault(
             play,
             (Fault){.kind = FAULT_UNFENCED, .other = own ? step_at(play, own->position) : NULL},
@@ -186,6 +188,25 @@ bool perform_access(Play *play, int thread, int64_t address, int64_t bytes, int6
     int64_t room = placement->start + placement->size - (address & ((1 << BLOCK_WINDOW_BITS) - 1));
     touch_cells(play, touch, address, address + MIN(bytes, room));
     return true;
+}
+
+void pass_result(Play *play, int thread) {
+    Actor *actor = &play->actors[thread];
+    const Step *step = step_at(play, actor->position);
+    EACH(position, &actor->results) {
+        const Step *begun = step_at(play, *position);
+        if (begun->address != step->address)
+            continue;
+        if (step->kind == STEP_BEGIN_RESULT)
+            *position = actor->position;
+        else if (!covering_wait(play, thread, begun->queue, *position))
+            add_fault(play, (Fault){.kind = FAULT_EARLY_RESULT},
+                      &(Touch){.position = *position, .thread = (uint16_t)thread},
+                      (Touch){.position = actor->position, .thread = (uint16_t)thread}, NO_VALUE);
+        return;
+    }
+    if (step->kind == STEP_BEGIN_RESULT)
+        PUSH(play->arena, &actor->results, actor->position);
 }
 
 // A block's memory lasts until its last thread exits, so one thread that waits is enough.

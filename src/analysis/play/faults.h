@@ -14,6 +14,7 @@ typedef enum {
     FAULT_BEFORE_START,  // or one that may not have started
     FAULT_AFTER_EXIT,    // or one that may have exited
     FAULT_EXIT_IN_FLIGHT, // the second is a bulk store that may outlast its own block
+    FAULT_EARLY_RESULT, // the second reads a variable that the first may still write
 } FaultKind;
 
 // The present phase of a barrier. Each step is the latest of its kind, or NULL.

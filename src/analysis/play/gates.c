@@ -179,6 +179,14 @@ static Gate *mbarrier_at(Play *play, int thread, int64_t address) {
     return gate;
 }
 
+// All lanes of a warp may initialise one barrier with one instruction.
+static bool shares_init(Play *play, int thread, const Gate *gate) {
+    uint32_t position = gate->init.position;
+    return thread / WARP_SIZE == gate->init.thread / WARP_SIZE &&
+           position < play->actors[thread].position && guard_in(play, position, thread) == 1 &&
+           value_in(values_of(play, step_at(play, position)->barrier), thread) == gate->address;
+}
+
 Gate *usable_mbarrier(Play *play, int thread, int64_t address) {
     Gate *gate = mbarrier_at(play, thread, address);
     Touch use = touch_now(play, thread);
@@ -193,7 +201,7 @@ Gate *usable_mbarrier(Play *play, int thread, int64_t address) {
         block_at(play, thread, gate);
         return NULL;
     }
-    if (!knows_over(play, thread, gate->init))
+    if (!knows_over(play, thread, gate->init) && !shares_init(play, thread, gate))
         add_fault(play, (Fault){.kind = FAULT_UNREADY}, &gate->init, use, address);
     return gate;
 }

@@ -110,7 +110,9 @@ static bool perform_in(Play *play, int thread, const Step *step, const Operands 
     if (step->kind == STEP_ACCESS)
         return perform_access(play, thread, in_block(value_in(operands->address, thread), block),
                               amount, barrier);
-    if (step->kind == STEP_COMMIT)
+    if (step->kind == STEP_BEGIN_RESULT || step->kind == STEP_USE_RESULT)
+        pass_result(play, thread);
+    else if (step->kind == STEP_COMMIT)
         commit_group(play, thread, step->queue);
     else if (step->kind == STEP_WAIT_GROUPS)
         wait_for_groups(play, thread, step->queue, MAX(amount, 0));

@@ -45,6 +45,7 @@ typedef struct {
     uint32_t warp_position; // all lanes of its warp have got that far
     uint32_t started;       // a bit for each block that it knows to be running
     Groups queues[QUEUE_COUNT];
+    VECTOR(uint32_t) results; // the latest STEP_BEGIN_RESULT for each address
     const Step *last_wait;
     struct Gate *gate; // that it is blocked at, or last waited at
     Visit last_store;  // in bulk
@@ -151,4 +152,5 @@ void explain_standstill(Play *play);
 bool perform_access(Play *play, int thread, int64_t address, int64_t bytes, int64_t barrier);
 // Notes a use of another block's memory. False if there is no such block.
 bool visit_block(Play *play, Touch touch, int64_t address);
+void pass_result(Play *play, int thread); // performs a step that begins or uses one
 void check_exits(Play *play);

@@ -26,7 +26,8 @@ static const struct {
      "prefetchu prmt rcp redux rem rsqrt sad selp set setmaxnreg setp shf shfl shl shr sin slct "
      "sqrt sub subc szext tanh testp vabsdiff vabsdiff2 vabsdiff4 vadd vadd2 vadd4 vavrg2 vavrg4 "
      "vmad vmax vmax2 vmax4 vmin vmin2 vmin4 vote vset vset2 vset4 vshl vshr vsub vsub2 vsub4 xor "
-     "applypriority bra brkpt trap txq suq wmma.mma cp.async.bulk.prefetch",
+     "applypriority bra brkpt trap txq suq wmma.mma cp.async.bulk.prefetch "
+     "tcgen05.ld tcgen05.st tcgen05.wait::ld tcgen05.wait::st",
      0},
     {"ld ldu wmma.load multimem.ld_reduce", EFFECT_READS},
     {"tex tld4 suld", EFFECT_READS | EFFECT_GLOBAL},
@@ -108,6 +109,12 @@ static bool is_block_barrier(Arena *arena, const char *text) {
                       "barrier.sync.aligned0; barrier.cta.sync.aligned0;");
 }
 
+IrNode *assembly_result(Body *body, IrType *type) {
+    IrNode *value = emit_node(body, IR_OPAQUE, type, NULL, NULL);
+    value->text = ""; // a node with no text stands for code that did not compile
+    return value;
+}
+
 // The outputs are the operands that clang leaves unread. The first is stored from the node that
 // has the text and the inputs.
 IrNode *cxx_assembly(Body *body, CXCursor cursor) {
@@ -134,7 +141,7 @@ IrNode *cxx_assembly(Body *body, CXCursor cursor) {
                 emit(body, instruction, operand_read(body, operand));
             continue;
         }
-        IrNode *value = steps->operands.count ? emit_statement(body, IR_OPAQUE, NULL) : instruction;
+        IrNode *value = steps->operands.count ? assembly_result(body, type) : instruction;
         value->type = type;
         emit(body, steps, ir_store(unit, operand.node, value, body->here));
     }

@@ -12,3 +12,5 @@ const char *next_instruction(const char *text);
 // The statements that do all that the text does to memory and to other threads. NULL if some of
 // that has no model, or there is nothing to model. It marks the outputs that it gives a value.
 IrNode *translate_assembly(Body *body, const char *text, Cursors operands, bool *is_assigned);
+
+IrNode *assembly_result(Body *body, IrType *type); // a value that is not known

@@ -5,11 +5,12 @@
 #include "base/text.h"
 #include "cuda/lower/assembly.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 // The first row that fits is taken. The call gets the instruction's operands in order, less a cache
-// policy and less the first if that is a result. With no function, the instruction is left out.
+// policy and less the first if that is a result; `wgmma` gets the address of that. With no function, the instruction is left out.
 static const struct {
     const char *opcodes, *function;
 } CALLS[] = {
@@ -81,7 +82,7 @@ static IrNode *number(const Translation *translation, int64_t value) {
 }
 
 static IrNode *unknown(const Translation *translation) {
-    return emit_node(translation->body, IR_OPAQUE, translation->body->unit->long_type, NULL, NULL);
+    return assembly_result(translation->body, translation->body->unit->long_type);
 }
 
 static IrNode *as_number(const Translation *translation, IrNode *value) {
@@ -222,18 +223,33 @@ static void adjust_arguments(Translation *translation, const char *opcode, IrNod
         ir_add(unit, call, number(translation, opcode[2] == '.' ? width_of(opcode) : rows));
     } else if (name_matches(opcode, "st.async* red.async*")) {
         ir_add(unit, call, number(translation, width_of(opcode)));
+    } else if (name_matches(opcode, "*tile::@(gather|scatter)4*") && operands->count > 2) {
+        // These move several boxes, so the map is kept from the model.
+        operands->items[strstr(opcode, "gather") ? 2 : 1] = unknown(translation);
     } else if (strstr(opcode, "im2col") && operands->count > 5) {
         operands->items[5] = operands->items[--operands->count];
     }
 }
 
+// The address of the first register of the vector that `text` begins with, or 0.
+static IrNode *first_register(Translation *translation, const char *text) {
+    text = scan_space(text);
+    text += text_starts_with(text, "$(") ? 2 : *text == '{';
+    int index = operand_named(translation, scan_space(text));
+    return index < 0 ? number(translation, 0)
+                     : cxx_address(translation->body, translation->operands.items[index]);
+}
+
 static void translate_call(Translation *translation, size_t row, const char *opcode,
-                           Strings words) {
+                           const char *text) {
+    Strings words = words_of(translation->body->scratch, text);
     const char *name = CALLS[row].function;
     bool has_result = words.count && name_matches(opcode, WITH_RESULT);
     if (translation->spins && strstr(name, "try_wait"))
         name = strstr(name, "parity") ? "cuda::barrier::wait_parity" : "cuda::barrier::wait";
     IrNode *call = new_call(translation, name, has_result);
+    if (text_starts_with(opcode, "wgmma.mma"))
+        ir_add(translation->body->unit, call, first_register(translation, text));
     for (size_t index = has_result; index < words.count; index++)
         ir_add(translation->body->unit, call, value_of_word(translation, words.items[index]));
     adjust_arguments(translation, opcode, call);
@@ -277,16 +293,16 @@ static IrNode *computed(Translation *translation, const char *opcode, Strings wo
 
 static void translate_instruction(Translation *translation, const char *opcode, const char *text) {
     Arena *scratch = translation->body->scratch;
-    Strings words = words_of(scratch, text);
     bool has_model = !name_matches(opcode, WITHOUT_MODEL);
     for (size_t row = 0; row < COUNT_OF(CALLS) && has_model; row++) {
         if (!name_matches(opcode, CALLS[row].opcodes))
             continue;
         translation->is_of_use = true;
         if (CALLS[row].function)
-            translate_call(translation, row, opcode, words);
+            translate_call(translation, row, opcode, text);
         return;
     }
+    Strings words = words_of(scratch, text);
     if (name_matches(opcode, "bra bra.*"))
         translation->is_modelled &= translation->spins;
     else if (instruction_effects(scratch, opcode) & ~(unsigned)EFFECT_ORDERS)
@@ -304,6 +320,27 @@ static IrNode *predicate_of(Translation *translation, const char *text) {
                    value_of_word(translation, name), number(translation, 0));
 }
 
+// An opcode may have constant operands in it, as in "cta_group::%2". Moves `text` past it.
+static const char *read_opcode(const Translation *translation, const char **text) {
+    Arena *scratch = translation->body->scratch;
+    Builder opcode = {0};
+    for (;;) {
+        size_t length = strcspn(*text, " \t\n;[{$%");
+        builder_append(scratch, &opcode, *text, length);
+        *text += length;
+        int index = length && (*text)[-1] == ':'
+                        ? operand_named(translation, *text)
+                        : -1;
+        int64_t value;
+        if (index < 0 || !cursor_integer(translation->operands.items[index], &value))
+            return builder_text(&opcode);
+        builder_format(scratch, &opcode, "%" PRId64, value);
+        *text += strspn(*text, "%${");
+        *text += strspn(*text, "0123456789");
+        *text += **text == '}';
+    }
+}
+
 IrNode *translate_assembly(Body *body, const char *text, Cursors operands, bool *is_assigned) {
     Translation translation = {.body = body,
                                .operands = operands,
@@ -313,11 +350,10 @@ IrNode *translate_assembly(Body *body, const char *text, Cursors operands, bool 
                                .is_modelled = true};
     for (const char *next; translation.is_modelled && *(next = next_instruction(text));
          text = next + strcspn(next, ";")) {
-        size_t length = strcspn(next, " \t\n;[{$%");
         const char *at = memchr(text, '@', (size_t)(next - text));
         translation.block = emit_statement(body, IR_SEQUENCE, NULL);
-        translate_instruction(&translation, arena_substring(body->scratch, next, length),
-                              next + length);
+        const char *opcode = read_opcode(&translation, &next);
+        translate_instruction(&translation, opcode, next);
         if (at && translation.block->operands.count)
             translation.block =
                 emit_if(body, predicate_of(&translation, at + 1), translation.block, NULL);

@@ -9,7 +9,8 @@ static bool is_sampled_atom(const Script *script, Term term) {
     bool is_optional = script->has_sizes && region && region->kind == REGION_UNKNOWN;
     unsigned varying = DEPENDS_THREAD | DEPENDS_ITERATION | DEPENDS_PER_THREAD | DEPENDS_PER_BLOCK |
                        (is_optional ? 0 : DEPENDS_ADDRESS);
-    return term->symbol && (term->depends & DEPENDS_OPAQUE) && !(term->depends & varying) &&
+    bool is_leapt = script->leap_term && term->kind == TERM_SYMBOL && term->id > script->leap_term;
+    return term->symbol && !is_leapt && (term->depends & DEPENDS_OPAQUE) && !(term->depends & varying) &&
            (term->id < script->first_term || !term->symbol->is_lost);
 }
 
@@ -25,14 +26,15 @@ static void add_unbound(const Engine *engine, const Script *script, Term term, T
         PUSH(engine->arena, atoms, term);
 }
 
+static int64_t nearest_in(Range range, int64_t value) {
+    return value < range.low ? range.low : value > range.high ? range.high : value;
+}
+
 // Gives all the atoms one value, or the nearest that each can have. False if that fails a check.
 static bool bind_all(const Engine *engine, Script *script, const TermList *atoms, int64_t value,
                      Term facts) {
-    EACH(atom, atoms) {
-        Range range = (*atom)->range;
-        int64_t nearest = value < range.low ? range.low : value > range.high ? range.high : value;
-        PUSH(engine->arena, &script->sample, (Binding){*atom, nearest});
-    }
+    EACH(atom, atoms)
+        PUSH(engine->arena, &script->sample, (Binding){*atom, nearest_in((*atom)->range, value)});
     int64_t holds;
     return !term_value(&script->sample, facts, &holds) || holds;
 }
@@ -115,17 +117,14 @@ Term sampled_value(Engine *engine, Term term) {
     return with_sample(engine->terms, &engine->script->sample, term);
 }
 
-static bool mentions_shared(Term pointer) {
-    for (size_t index = 0; (pointer->depends & DEPENDS_ADDRESS) && index < pointer->count; index++)
-        if (mentions_shared(pointer->operands[index]))
-            return true;
-    const Region *region = pointer->kind == TERM_SYMBOL ? pointer->symbol->region : NULL;
-    return region && region->space == SPACE_SHARED;
-}
-
 void script_access(Engine *engine, Access access) {
     engine->script->polls += access.is_volatile || access.is_atomic;
-    if (!mentions_shared(access.pointer.term))
+    if ((access.kind & ACCESS_READ) &&
+        map_get_pointer(&engine->script->results, access.pointer.term))
+        engine_step(engine, (Step){.kind = STEP_USE_RESULT,
+                                   .site = access.site,
+                                   .address = access.pointer.term});
+    if (!(access.pointer.term->depends & DEPENDS_ADDRESS) || !mentions_shared(access.pointer.term))
         return;
     access.launch = engine->launch;
     access.indexings = engine->run->indexings;
@@ -152,13 +151,17 @@ static int choose_rounds(Engine *engine, Loop *loop) {
     Term condition = loop_peek(engine, loop, count);
     Script *script = engine->script;
     int rounds = script->has_exact_sync ? 2 * SCRIPTED_ROUNDS : SCRIPTED_ROUNDS;
-    if (!term_contains(condition, count))
-        return script->has_sizes && !script->has_exact_sync ? PEELED : MAX_SCRIPTED_ROUNDS;
-    choose(engine, script, condition, condition, engine->state.facts, count, rounds);
+    bool is_counted = term_contains(condition, count);
+    if (is_counted)
+        choose(engine, script, condition, condition, engine->state.facts, count, rounds);
     if (term_is_lost(sampled_value(engine, condition))) {
         script->needs_sizes |= !script->has_sizes && !script->is_unfinished;
-        return 0;
+        if (is_counted || script->needs_sizes)
+            return 0;
     }
+    if (!is_counted)
+        return script->has_sizes && !script->has_exact_sync ? SCRIPTED_OPEN_ROUNDS
+                                                            : MAX_SCRIPTED_ROUNDS;
     return rounds_passed(engine, script, condition, count, MAX_SCRIPTED_ROUNDS) <
                    MAX_SCRIPTED_ROUNDS
                ? MAX_SCRIPTED_ROUNDS
@@ -216,6 +219,10 @@ static void leap_over_rest(Engine *engine, Loop *loop) {
     step.kind = STEP_WAIT_GROUPS;
     engine_step(engine, step);
     engine_barrier(engine, SCOPE_BLOCK, &(Call){.site = site});
+    if (!engine->script->leap_term) {
+        engine->script->leap_term = term_unknown(engine, ANY_INTEGER, NULL)->id;
+        engine->script->leap_step = engine->script->steps.count;
+    }
     summarize_quietly(engine, loop);
     engine->script->is_unfinished = true;
     if (!engine->script->skipped)
@@ -332,13 +339,33 @@ static void give_sizes(Engine *engine, Script *script, Launch *launch, Term fact
         Term term = arguments[index].term;
         if (is_number(launch, index)) {
             choose(engine, script, term, engine->one, facts, NULL, 1);
-            arguments[index] = value_of(with_sample(engine->terms, &script->sample, term));
+            term = with_sample(engine->terms, &script->sample, term);
+            arguments[index] = value_constant(engine, nearest_in(term->range, TRIED_SIZE));
         } else if (term && parameters->items[index]->type->kind == TYPE_POINTER &&
                    !pointer_region(engine, term, NULL) && !term_is_constant(term)) {
             arguments[index] = unknown_argument(engine, parameters->items[index]);
         }
     }
     launch->arguments = arguments;
+    for (int axis = 0; axis < 3; axis++) {
+        Term extent = with_sample(engine->terms, &script->sample, launch->grid[axis].term);
+        launch->grid[axis] = value_of(term_is_constant(extent) ? extent : launch->cluster[axis]);
+    }
+    script->has_guessed_shape = true;
+}
+
+static bool has_lost_guard(const Engine *engine, const Script *script) {
+    Term last = NULL;
+    size_t count = script->leap_term ? script->leap_step : script->steps.count;
+    for (const Step *step = script->steps.items; count--; step++) {
+        if (step->kind < STEP_COMMIT || step->guard == last)
+            continue;
+        last = step->guard;
+        if (!(last->depends & DEPENDS_PER_THREAD) &&
+            term_is_lost(with_sample(engine->terms, &script->sample, last)))
+            return true;
+    }
+    return false;
 }
 
 // `model` has its block and its cluster settled.
@@ -362,7 +389,7 @@ static Script *script_for(Engine *engine, const Launch *model, Term facts, bool 
     if (has_sizes)
         give_sizes(engine, script, launch, facts);
     *spent += run_for_script(engine, launch, facts, script);
-    if (script->needs_sizes)
+    if (!has_sizes && (script->needs_sizes || has_lost_guard(engine, script)))
         return script_for(engine, model, facts, true, spent);
     *spent += SCRIPT_STEPS / MAX_SCRIPTS;
     complete_sample(engine, script);

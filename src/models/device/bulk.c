@@ -28,7 +28,7 @@ static void access_bytes(const Operation *operation, Term address, Term bytes, A
 }
 
 // A copy with a barrier goes to shared memory, and any other comes from there. With no amount, a
-// tensor map has the size.
+// tensor map that is not known has the size.
 static void add_copy(const Operation *operation) {
     Term barrier = operation->barrier;
     Step step = {.kind = STEP_ACCESS,
@@ -71,12 +71,14 @@ static void copy_bytes(const Operation *operation) {
 // What a tensor map leads to is not known, so the kernel may do anything to it.
 static void copy_box(const Operation *operation) {
     Operation copy = *operation;
-    if (!copy.barrier && !copy.source) // a store, which has one operand fewer
+    copy.amount = tensor_box_bytes(copy.engine, copy.barrier ? copy.source : copy.target);
+    if (!copy.barrier) // a store, which has one operand fewer
         copy.source = copy.object;
     add_copy(&copy);
     operation->engine->launch->run->is_complete = false;
-    record_gap(operation->engine, GAP_PRECISION, operation->call->site, NULL,
-               "only the first bytes of a tensor copy are checked");
+    if (!copy.amount)
+        record_gap(operation->engine, GAP_PRECISION, operation->call->site, NULL,
+                   "only the first bytes of a tensor copy are checked, since its map is not known");
 }
 
 static void store_remotely(const Operation *operation) {
@@ -132,8 +134,12 @@ static void multiply(const Operation *operation) {
     const Term descriptors[] = {operation->target, operation->source};
     if (queue_of(operation) == QUEUE_PRODUCTS)
         add_step(operation, (Step){.kind = STEP_WARP});
+    if (operation->object && (operation->object->depends & DEPENDS_ADDRESS))
+        add_step(operation, (Step){.kind = STEP_BEGIN_RESULT,
+                                   .address = operation->object,
+                                   .queue = QUEUE_PRODUCTS});
     for (size_t index = 0; index < COUNT_OF(descriptors); index++) {
-        if (!descriptors[index] || !(descriptors[index]->depends & DEPENDS_ADDRESS))
+        if (!descriptors[index] || !mentions_shared(descriptors[index]))
             continue;
         Term start = term_bitwise(terms, TERM_BIT_AND, descriptors[index],
                                   term_constant(terms, DESCRIPTOR_MASK));
@@ -222,14 +228,14 @@ const OperationRow bulk_rows[] = {
     {"cuda::ptx::cp_?(reduce_)async_bulk cuda::device::memcpy_async_tx " EXPERIMENTAL
      "cp_async_bulk_@(global_to_shared|shared_to_global)",
      "tsabm", copy_bytes},
-    {"cuda::ptx::cp_?(reduce_)async_bulk_tensor", "t-obm", copy_box},
-    {EXPERIMENTAL "cp_async_bulk_tensor_?d_global_to_shared", "t*b", copy_box},
-    {EXPERIMENTAL "cp_async_bulk_tensor_?d_shared_to_global", "*s", copy_box},
+    {"cuda::ptx::cp_?(reduce_)async_bulk_tensor", "tsobm", copy_box},
+    {EXPERIMENTAL "cp_async_bulk_tensor_?d_global_to_shared", "ts*b", copy_box},
+    {EXPERIMENTAL "cp_async_bulk_tensor_?d_shared_to_global", "t*o", copy_box},
     {"cuda::ptx::@(st|red)_async", "t-ba", store_remotely},
     {"cuda::*::@(cp_async_bulk|wgmma)_commit_group", "", commit},
     {"cuda::*::@(cp_async_bulk|wgmma)_wait_group*", "a", wait_for_groups},
     {"cuda::*::fence_proxy_async*", "", fence},
-    {"cuda::ptx::wgmma_mma_async", "ts", multiply},
+    {"cuda::ptx::wgmma_mma_async", "ots", multiply},
     {"cuda::ptx::tcgen05_mma*", "-ts", multiply},
     {"cuda::ptx::ld_shared", "sa", load},
     {"cuda::ptx::st_shared", "ta", store},
