@@ -74,6 +74,13 @@ static const struct {
      "    fragment<matrix_a, 16, 16, 16, half, row_major> f; load_matrix_sync(f, s, 16); ORDER; }\n"
      "}\n"
      "void run(half *in, int n, int a, int b, int c) { k<<<1, 256>>>(in, n, a, b, c); }\n"},
+    // The first block makes one iteration.
+    {"__syncthreads()", "shared-memory-race",
+     "__global__ void k(half *in) { __shared__ half s[256];\n"
+     "  for (int i = 0; i <= blockIdx.x; i++) { s[threadIdx.x] = in[i]; __syncthreads();\n"
+     "    fragment<matrix_a, 16, 16, 16, half, row_major> f; load_matrix_sync(f, s, 16); ORDER; }\n"
+     "}\n"
+     "void run(half *in, int n) { k<<<n, 256>>>(in); }\n"},
     // Each lane of a warp initialises the barrier, which is enough for that warp alone.
     {"__syncthreads()", "uninitialized-barrier",
      "__global__ void k() { __shared__ cuda::barrier<cuda::thread_scope_block> b;\n"

@@ -119,12 +119,13 @@ enum {
     SCRIPTED_LOOP_STEPS = 150000, // for a loop that orders threads; other branches need steps too
     QUIET_LOOP_STEPS = 600,       // for one that only computes, and may be filling a small table
     SCRIPTED_ROUNDS = 5,          // take a ring of four stages back to its first
-    SCRIPTED_OPEN_ROUNDS = 2, // of a loop with no counter, such as one over a block's tiles
+    SCRIPTED_OPEN_ROUNDS = 2,     // of a loop with no counter, such as one over a block's tiles
     MAX_SCRIPTED_ROUNDS = 70,     // a little more than a common constant count
     LARGEST_SCRIPTED_SIZE = 1 << 24, // gives that many rounds to the largest grid that is resident
     TRIED_BLOCK = 256,               // for one whose size is an input
     TRIED_PART_OF_BLOCK = 64,        // two warps of one whose size is not known
     TRIED_SIZE = 512,                // a few tiles
+    LATER_BLOCK = 7,                 // has several tiles of a triangle
     MAX_SCRIPTED_BLOCKS = 16,        // the largest cluster
     MAX_SCRIPTED_BARRIERS = 512,     // each has an entry in every clock
     PLAY_WORK = 40000000,            // cells, and entries of clocks, that one play may touch

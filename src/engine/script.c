@@ -11,7 +11,8 @@ static bool needs_script(const Step *step) {
 
 // A mask or a remainder drops DEPENDS_ADDRESS, and a matrix descriptor is made with those.
 bool mentions_shared(Term term) {
-    for (size_t index = 0; !term->symbol && (term->depends & DEPENDS_OPAQUE) && index < term->count; index++)
+    for (size_t index = 0; !term->symbol && (term->depends & DEPENDS_OPAQUE) && index < term->count;
+         index++)
         if (mentions_shared(term->operands[index]))
             return true;
     const Region *region = term->kind == TERM_SYMBOL ? term->symbol->region : NULL;

@@ -28,7 +28,7 @@ typedef enum {
     STEP_WARP,   // the lanes that get here wait for each other
     STEP_BEGIN_RESULT, // an operation in `queue` will write the thread's own variable at `address`
     STEP_USE_RESULT,   // the thread reads that
-    STEP_TRAP,   // the program ends
+    STEP_TRAP,         // the program ends
     // The rest order threads, so a loop that holds one cannot be skipped.
     STEP_COMMIT,       // closes a group of `queue`
     STEP_WAIT_GROUPS,  // for all but the latest `amount` groups of `queue`
@@ -71,19 +71,23 @@ static inline bool is_plain_block_step(const Step *step) {
 }
 
 typedef struct Script {
+    bool has_guessed_shape; // of its block or its grid
+    bool has_sizes;         // the launch's numbers got their values before it began
+    int64_t block;          // the index along x of the one that it is for, if that is not the first
     const Launch *launch; // with a constant block and cluster, and a block index within the cluster
     VECTOR(Step) steps;
-    Map results; // the addresses of STEP_BEGIN_RESULT
-    Valuation sample;             // the values that were chosen for unknowns
-    bool has_guessed_shape;       // of its block or its grid
-    bool has_exact_sync;          // it has a barrier that the search for races does not follow
-    bool needs_sizes;             // a loop's count was lost, and the script must be begun again
-    bool has_sizes;               // which this one was, with values for the launch's numbers
-    const Site *skipped;          // a loop whose later accesses are left out, or NULL
-    bool is_unfinished;           // a loop is cut short
-    const struct Script *shorter; // if so, another in which the launch's large numbers are unknown
-    uint32_t first_term;          // the id of the first that was made for it
-    uint32_t leap_term;           // and for what a loop whose rest is left out makes unknown; or 0
-    size_t leap_step;             // the first after that loop
-    size_t accesses, polls;       // so far, in trials too; a poll is a volatile or an atomic access
+    Valuation sample;            // the values that were chosen for unknowns
+    bool has_exact_sync;         // it has a barrier that the search for races does not follow
+    bool is_unfinished;          // a loop is cut short
+    const Site *skipped;         // a loop whose later accesses are left out, or NULL
+    const struct Script *second; // for smaller sizes or a later block, to show what this one cannot
+
+    // While it is written
+    bool needs_sizes;       // a loop's count was lost, and it must be begun again
+    int most_rounds;        // 1 + those of its longest counted loop that orders threads; or 0
+    uint32_t first_term;    // the id of the first that was made for it
+    uint32_t leap_term;     // and of the first after a loop whose rest is left out; or 0
+    size_t leap_step;       // the first after that loop
+    size_t accesses, polls; // so far, in trials too; a poll is a volatile or an atomic access
+    Map results;            // the addresses of STEP_BEGIN_RESULT
 } Script;

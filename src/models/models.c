@@ -26,7 +26,8 @@ static bool perform(Engine *engine, Call *call) {
         library_runs_functors(engine, call);
     } else if (!function->is_library) {
         return false;
-    } else if (!device_call(engine, call) && !tensor_map_call(engine, call) && !library_call(engine, call)) {
+    } else if (!device_call(engine, call) && !tensor_map_call(engine, call) &&
+               !library_call(engine, call)) {
         library_runs_functors(engine, call);
         engine_call_unknown(engine, call);
     }

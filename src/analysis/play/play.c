@@ -254,7 +254,7 @@ const Faults *kernel_faults(const Engine *engine, const Launch *launch) {
     if (!*faults) {
         *faults = NEW(engine->arena, Faults);
         for (const Script *script = launch->run->script; script && !(*faults)->list.count;
-             script = script->shorter)
+             script = script->second)
             play_script(engine, launch, script, *faults);
     }
     return *faults;

@@ -31,6 +31,7 @@ Thread thread_numbered(const Play *play, int thread) {
         result.block[axis] = block % launch->cluster[axis]->value;
         block /= launch->cluster[axis]->value;
     }
+    result.block[0] += play->script->block;
     return result;
 }
 

@@ -10,7 +10,8 @@
 #include <string.h>
 
 // The first row that fits is taken. The call gets the instruction's operands in order, less a cache
-// policy and less the first if that is a result; `wgmma` gets the address of that. With no function, the instruction is left out.
+// policy and less the first if that is a result; `wgmma` gets the address of that. With no
+// function, the instruction is left out.
 static const struct {
     const char *opcodes, *function;
 } CALLS[] = {
@@ -328,9 +329,7 @@ static const char *read_opcode(const Translation *translation, const char **text
         size_t length = strcspn(*text, " \t\n;[{$%");
         builder_append(scratch, &opcode, *text, length);
         *text += length;
-        int index = length && (*text)[-1] == ':'
-                        ? operand_named(translation, *text)
-                        : -1;
+        int index = length && (*text)[-1] == ':' ? operand_named(translation, *text) : -1;
         int64_t value;
         if (index < 0 || !cursor_integer(translation->operands.items[index], &value))
             return builder_text(&opcode);

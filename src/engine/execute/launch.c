@@ -155,6 +155,8 @@ static Engine *run_on_device(Engine *host, DeviceRun *device, Term facts, Script
     launch->run->uses_cluster = uses_cluster;
     launch->run->host_loops = host->loop_depth;
     make_indices(host, launch, script);
+    if (script && script->block)
+        launch->block_index[0] = term_constant(host->terms, script->block);
     device->number = ++host->world->runs;
     Frame frame = *host->run->frame;
     Engine *engine = engine_nested(host, (Run){.frame = &frame,

@@ -11,7 +11,8 @@ bool copy_call(Engine *engine, Call *call);          // asynchronous copies, and
 bool scoped_atomic_call(Engine *engine, Call *call); // cuda::atomic and cuda::atomic_ref
 bool asynchronous_call(Engine *engine, Call *call);  // one that operations.h describes
 
-// The host's call that makes a tensor map; and the bytes of a box of the one at an address, or NULL.
+// The host's call that makes a tensor map; and the bytes of a box of the one at an address, or
+// NULL.
 bool tensor_map_call(Engine *engine, const Call *call);
 Term tensor_box_bytes(Engine *engine, Term map);
 
