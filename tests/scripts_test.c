@@ -6,7 +6,8 @@
 
 static const char head[] =
     "#include <cuda.h>\n#include <cuda/barrier>\n#include <cuda/ptx>\n#include <cuda_pipeline.h>\n"
-    "#include <mma.h>\nusing namespace nvcuda::wmma; using namespace cuda::ptx;\n"
+    "#include <cuda/std/bit>\n#include <mma.h>\nusing namespace nvcuda::wmma; using namespace "
+    "cuda::ptx;\n"
     "__device__ void fetch(int *to, const int *from) {\n"
     "  __pipeline_memcpy_async(to, from, 4); __pipeline_commit(); __pipeline_wait_prior(0); }\n"
     "__device__ unsigned at(void *p) { return __cvta_generic_to_shared(p); }\n"
@@ -109,7 +110,8 @@ static const struct {
      "void run(int *p) { k<<<1, 1>>>(map_of(p)); }\n"},
     // Two stores of a constant lose no update, though the cell is read on the way.
     {"__syncthreads()", "shared-memory-race",
-     "struct Small { short bits; }; __device__ Small nothing(Small) { return {0}; }\n"
+     "struct Small { short bits; }; __device__ Small nothing(Small) {\n"
+     "  return cuda::std::bit_cast<Small>(short(0)); }\n"
      "__global__ void k(Small *p) { __shared__ Small s[32]; int t = threadIdx.x % 32;\n"
      "  s[t] = nothing(s[t]);\n"
      "  ORDER; p[threadIdx.x] = s[31 - t]; }\n"

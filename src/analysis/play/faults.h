@@ -7,7 +7,7 @@
 typedef enum {
     FAULT_RACE,          // nothing orders the first access, or its completion, before the second
     FAULT_UNFENCED,      // the second goes through the asynchronous proxy, and the first does not
-    FAULT_EARLY_RESULT,   // the second reads a variable that the first may still write
+    FAULT_EARLY_RESULT,  // the second reads a variable that the first may still write
     FAULT_UNREADY,       // the second uses an mbarrier whose initialisation, the first, it may miss
     FAULT_ENDLESS_WAIT,  // the second waits for a phase that never completes
     FAULT_MIXED_COUNTS,  // the two give one phase of a named barrier different counts

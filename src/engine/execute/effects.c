@@ -43,6 +43,30 @@ static bool reads_unwritten_array(Engine *engine, const Access *access) {
                                       !(guard->depends & DEPENDS_LOADED))));
 }
 
+// Whether a read is the one in `a[i] = f(a[i])`, where `f` gives a constant and so ignores it.
+static bool is_ignored_by(const Access *read, const Access *write) {
+    Location from = read->site.location, to = write->site.location;
+    return read->kind == ACCESS_READ && read->pointer.term == write->pointer.term &&
+           read->bytes.term == write->bytes.term && !read->is_volatile && !read->is_atomic &&
+           from.file == to.file && from.line == to.line && from.offset > to.offset;
+}
+
+static void drop_ignored_read(Engine *engine, const Access *write) {
+    if (!engine->launch || engine->muted || write->kind != ACCESS_WRITE ||
+        !term_is_constant(write->stored.term))
+        return;
+    KernelRun *run = engine->launch->run;
+    Script *script = engine->script;
+    if (script && script->steps.count) {
+        const Step *last = &script->steps.items[script->steps.count - 1];
+        script->steps.count -= last->access && last->guard == engine->state.guard &&
+                               is_ignored_by(last->access, write);
+    } else if (run->accesses.count) {
+        const Access *last = &run->accesses.items[run->accesses.count - 1];
+        run->accesses.count -= last->guard == engine->state.guard && is_ignored_by(last, write);
+    }
+}
+
 static void record(Engine *engine, Access *access) {
     const Region *region = access->target.region;
     access->launch = engine->launch;
@@ -74,6 +98,7 @@ static void record(Engine *engine, Access *access) {
 }
 
 void effect_access(Engine *engine, Access access) {
+    drop_ignored_read(engine, &access);
     if (engine->script && access.pointer.term) {
         script_access(engine, access);
         return;

@@ -169,6 +169,16 @@ static Value update(Engine *engine, const IrNode *node) {
     return node->yields_old ? old : value;
 }
 
+// What a temporary such as a `half` holds, if that is one constant.
+static Value constant_in(Engine *engine, Term address, const IrType *type) {
+    const IrType *member = type->fields.count == 1 ? type->fields.items[0]->type : NULL;
+    if (!engine->launch || !address || !member || member->kind != TYPE_INTEGER ||
+        pointer_space(engine, address) != SPACE_LOCAL)
+        return (Value){0};
+    Value value = memory_read(engine, address, member);
+    return term_is_constant(value.term) ? value : (Value){0};
+}
+
 static Value copy(Engine *engine, const IrNode *node) {
     const IrType *type = node->measured;
     Value source = operand(engine, node, 0);
@@ -177,7 +187,8 @@ static Value copy(Engine *engine, const IrNode *node) {
     if (type->kind == TYPE_RECORD && type->size <= 1 && !type->fields.count)
         return target;
     touch(engine, node->operands.items[0], node->location, source, ACCESS_READ, type, (Value){0});
-    touch(engine, node->operands.items[1], node->location, target, ACCESS_WRITE, type, (Value){0});
+    touch(engine, node->operands.items[1], node->location, target, ACCESS_WRITE, type,
+          constant_in(engine, source.term, type));
     memory_copy_object(engine, target.term, source.term, type, ir_is_capture(node) ? node : NULL);
     return target;
 }

@@ -36,6 +36,16 @@ static void exchange(const Use *use) {
     assign(use, object, operand(use, 1));
 }
 
+// This is how a constant `half` is spelled. A number that is made of other bytes stays unknown.
+static void bit_cast(const Use *use) {
+    Operand source = operand(use, 0);
+    if (use->call->result_address.term && source.address.term)
+        memory_copy_object(use->engine, use->call->result_address.term, source.address.term,
+                           source.type, NULL);
+    else
+        let_go(use);
+}
+
 // Pairs and tuples. A tuple's members are kept in order, each aligned as in a struct.
 
 static Operand member_slot(const Use *use, Operand tuple, size_t wanted) {
@@ -179,6 +189,7 @@ const Model utility_models[] = {
     {"addressof __addressof __builtin_addressof as_const move_if_noexcept", give_address, NULL},
     {"swap", swap, NULL},
     {"exchange", exchange, NULL},
+    {"bit_cast", bit_cast, NULL},
     {"make_pair make_tuple tie forward_as_tuple", make_tuple, NULL},
     {"get", get, NULL},
     {"invoke", call_first, NULL},
