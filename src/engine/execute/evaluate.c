@@ -171,12 +171,17 @@ static Value update(Engine *engine, const IrNode *node) {
 
 // What a temporary such as a `half` holds, if that is one constant.
 static Value constant_in(Engine *engine, Term address, const IrType *type) {
-    const IrType *member = type->fields.count == 1 ? type->fields.items[0]->type : NULL;
-    if (!engine->launch || !address || !member || member->kind != TYPE_INTEGER ||
-        pointer_space(engine, address) != SPACE_LOCAL)
+    Term offset;
+    const Region *region = engine->launch && address && type->size <= engine->unit->int_type->size
+                               ? pointer_region(engine, address, &offset)
+                               : NULL;
+    if (!region || region->space != SPACE_LOCAL)
         return (Value){0};
-    Value value = memory_read(engine, address, member);
-    return term_is_constant(value.term) ? value : (Value){0};
+    EACH(cell, &contents_in(engine, &engine->state, region)->cells)
+        if (term_is(offset, cell->offset) && cell->type && cell->type->size == type->size &&
+            term_is_constant(cell->value.term))
+            return cell->value;
+    return (Value){0};
 }
 
 static Value copy(Engine *engine, const IrNode *node) {
