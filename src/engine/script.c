@@ -11,12 +11,12 @@ static bool needs_script(const Step *step) {
 
 // A mask or a remainder drops DEPENDS_ADDRESS, and a matrix descriptor is made with those.
 bool mentions_shared(Term term) {
-    for (size_t index = 0; !term->symbol && (term->depends & DEPENDS_OPAQUE) && index < term->count;
-         index++)
+    if (term->symbol)
+        return term->symbol->region && term->symbol->region->space == SPACE_SHARED;
+    for (size_t index = 0; (term->depends & DEPENDS_OPAQUE) && index < term->count; index++)
         if (mentions_shared(term->operands[index]))
             return true;
-    const Region *region = term->kind == TERM_SYMBOL ? term->symbol->region : NULL;
-    return region && region->space == SPACE_SHARED;
+    return false;
 }
 
 void engine_step(Engine *engine, Step step) {
