@@ -127,8 +127,26 @@ START_TEST(weighs_sizes_from_unseen_callers) {
 }
 END_TEST
 
+START_TEST(states_the_limit_of_the_type_that_multiplies) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "a.cu",
+                  "__global__ void mark(int *last, int count) {\n"
+                  "    if (blockIdx.x < count) *last = 1;\n"
+                  "}\n"
+                  "void run(int *last, int rows, int columns) {\n"
+                  "    mark<<<8, 1>>>(last, rows * columns);\n"
+                  "}\n");
+    scratch_write(&scratch, ".cudalint.json",
+                  "{\"largest\": {\"sizes\": {\"rows\": 50000, \"columns\": 50000}}}");
+    ck_assert_str_eq(LINT(&scratch, "--select=size-limit", "a.cu").findings,
+                     "a.cu:5:26 warning size-limit\n");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, reports_what_is_chosen_and_supported, 0, COUNT_OF(choices));
     tcase_add_test(tests, obeys_the_checks_of_a_library);
     tcase_add_loop_test(tests, weighs_sizes_from_unseen_callers, 0, COUNT_OF(sizes));
+    tcase_add_test(tests, states_the_limit_of_the_type_that_multiplies);
 }

@@ -259,6 +259,15 @@ static void free_loaded_row(const Engine *engine, Threshold *threshold) {
     threshold->known = term_substitute(engine->terms, threshold->known, load, row);
 }
 
+// Fortran hands every variable to unseen code by reference, after which it is a new unknown. Its
+// values before and after are no two inputs.
+static bool repeats_a_variable(const Engine *engine, const ScaleInputs *inputs, const char *name) {
+    EACH(input, inputs)
+        if (in_fortran(engine) && text_equal(input->name, name))
+            return true;
+    return false;
+}
+
 bool pose_threshold(const Engine *engine, const Launch *launch, Value amount, int64_t most,
                     Term assumed, Threshold *threshold) {
     if (!(amount.term->depends & (DEPENDS_OPAQUE | DEPENDS_LOOSE)))
@@ -273,7 +282,7 @@ bool pose_threshold(const Engine *engine, const Launch *launch, Value amount, in
     TermList atoms = scale_unknowns(engine, threshold->known, threshold->amount);
     EACH(atom, &atoms) {
         const char *name = is_input(engine, *atom) ? name_of(engine, launch, amount, *atom) : NULL;
-        if (name)
+        if (name && !repeats_a_variable(engine, &threshold->inputs, name))
             PUSH(engine->arena, &threshold->inputs,
                  (ScaleInput){*atom, name, .most = most_of(engine, name)});
         else if ((*atom)->range.high >= INT32_MAX || term_contains(threshold->amount, *atom))

@@ -60,10 +60,16 @@ static bool has_one_count(const Engine *engine, const Launch *launch) {
     return count;
 }
 
-// The count in `count / 4` or `(count + 255) / 256`, and else the value itself.
+static bool changes_only_sign(const IrNode *node) {
+    return node->kind == IR_CONVERT && node->operands.items[0]->type->kind == TYPE_INTEGER &&
+           node->type->size == node->operands.items[0]->type->size;
+}
+
+// The count in `count / 4` or `(unsigned)count`, and else the value itself.
 static Value undivided(Value value) {
-    while (value.origin && origin_is_division(value) &&
-           term_is_constant(value.origin->operands[1].term))
+    while (value.origin &&
+           (changes_only_sign(value.origin->node) ||
+            (origin_is_division(value) && term_is_constant(value.origin->operands[1].term))))
         value = value.origin->operands[0];
     return value;
 }
