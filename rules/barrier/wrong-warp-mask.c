@@ -27,8 +27,12 @@ typedef struct {
     int64_t block_threads;
 } Mismatch;
 
-static Verdict decide(const Walk *walk, Term guard) {
-    return walk_decide(walk, sample_term(walk->sample, guard));
+static Lanes lanes_of(Walk *walk, Term guard, int64_t rank) {
+    return walk_lanes(walk, sample_term(walk->sample, guard))[rank / WARP_SIZE];
+}
+
+static bool is_full_mask(Term mask) {
+    return term_is_constant(mask) && (uint32_t)mask->value == UINT32_MAX;
 }
 
 // Lanes in two branches may meet, if each branch makes the same call.
@@ -36,62 +40,69 @@ static bool meets_elsewhere(Walk *walk, const Barrier *barrier, int64_t caller, 
     EACH(other, &walk->sample->launch->run->barriers) {
         if (other->call->function != barrier->call->function || other->guard == barrier->guard)
             continue;
-        walk_to(walk, caller);
-        Verdict for_caller = decide(walk, other->guard);
-        walk_to(walk, absent);
-        if (for_caller != ALWAYS && decide(walk, other->guard) != NEVER)
+        Lanes lanes = lanes_of(walk, other->guard, caller);
+        if (!(lanes.always >> caller % WARP_SIZE & 1) && !(lanes.never >> absent & 1))
             return true;
     }
     return false;
 }
 
-static Mismatch check_caller(Walk *walk, const Barrier *barrier, int64_t rank, uint32_t absent) {
-    WarpOperands operands = warp_operands(barrier->call);
+static Mismatch check_caller(Walk *walk, const Barrier *barrier, const WarpOperands *operands,
+                             int64_t rank, uint32_t absent) {
     int64_t mask;
     int64_t source;
     walk_to(walk, rank);
-    if (decide(walk, barrier->guard) != ALWAYS ||
-        !term_value(&walk->values, sample_term(walk->sample, operands.mask.value.term), &mask))
+    if (!term_value(&walk->values, sample_term(walk->sample, operands->mask.value.term), &mask))
         return (Mismatch){0};
     Mismatch found = {MASK_OMITS_CALLER, walk->thread, (uint32_t)mask, rank % WARP_SIZE, 0};
     if (!(found.mask >> found.lane & 1))
         return found;
-    if (primitive_of(barrier->call) == PRIMITIVE_SHUFFLE &&
-        term_is(operands.width.value.term, WARP_SIZE) &&
-        term_value(&walk->values, operands.lane.value.term, &source) &&
-        !(found.mask >> (source & (WARP_SIZE - 1)) & 1))
+    if (term_is(operands->width.value.term, WARP_SIZE) && operands->lane.value.term &&
+        term_value(&walk->values, operands->lane.value.term, &source) &&
+        !(found.mask >> (source & (WARP_SIZE - 1)) & 1) &&
+        primitive_of(barrier->call) == PRIMITIVE_SHUFFLE)
         return (Mismatch){MASK_OMITS_SOURCE, found.caller, found.mask, source & (WARP_SIZE - 1), 0};
     if (!(found.mask & absent))
         return (Mismatch){0};
     int64_t lane = __builtin_ctz(found.mask & absent);
-    bool meets = meets_elsewhere(walk, barrier, rank, rank - found.lane + lane);
+    bool meets = meets_elsewhere(walk, barrier, rank, lane);
     return (Mismatch){meets ? MASK_FITS : MASK_NAMES_ABSENT, found.caller, found.mask, lane, 0};
 }
 
 static Mismatch check_block(Walk *walk, const Barrier *barrier) {
+    WarpOperands operands = warp_operands(barrier->call);
     Mismatch found = {0};
     for (int64_t first = 0; first < walk->count && !found.flaw; first += WARP_SIZE) {
-        int64_t end = first + WARP_SIZE < walk->count ? first + WARP_SIZE : walk->count;
-        uint32_t absent = 0;
-        for (int64_t rank = first; rank < end; rank++) {
-            walk_to(walk, rank);
-            if (decide(walk, barrier->guard) == NEVER && decide(walk, barrier->exited) == NEVER)
-                absent |= 1U << (rank - first);
-        }
-        for (int64_t rank = first; rank < end && !found.flaw; rank++)
-            found = check_caller(walk, barrier, rank, absent);
+        Lanes lanes = lanes_of(walk, barrier->guard, first);
+        uint32_t absent = lanes.never & lanes_of(walk, barrier->exited, first).never;
+        if (!absent && is_full_mask(operands.mask.value.term))
+            continue;
+        for (int lane = 0; lane < WARP_SIZE && !found.flaw; lane++)
+            if (lanes.always >> lane & 1)
+                found = check_caller(walk, barrier, &operands, first + lane, absent);
     }
     found.block_threads = walk->count;
     return found;
 }
 
+// The calls of a run share its walks. NULL if there is no such block.
+static Walk *walk_of(const Engine *engine, const Launch *launch, int step, bool at_last_block) {
+    static const char key = 0;
+    Walk(*walks)[2] = run_attachment(engine, launch, &key, BLOCK_SAMPLES * sizeof *walks);
+    Walk *walk = &walks[step][at_last_block];
+    if (!walk->sample && !walk_begin(engine, launch, step, at_last_block, walk))
+        walk->count = 0;
+    return walk->count ? walk : NULL;
+}
+
 static Mismatch check_sample(const Engine *engine, const Launch *launch, const Barrier *barrier,
                              int step) {
     Mismatch found = {0};
-    Walk walk;
-    for (int last = 0; last <= !!(barrier->guard->depends & DEPENDS_BLOCK) && !found.flaw; last++)
-        if (walk_begin(engine, launch, step, last, &walk))
-            found = check_block(&walk, barrier);
+    for (int last = 0; last <= !!(barrier->guard->depends & DEPENDS_BLOCK) && !found.flaw; last++) {
+        Walk *walk = walk_of(engine, launch, step, last);
+        if (walk)
+            found = check_block(walk, barrier);
+    }
     return found;
 }
 
@@ -244,10 +255,9 @@ static void check_last_warp(Check *check, const Launch *launch, Sample *sample, 
     WarpOperands operands = warp_operands(barrier->call);
     Term mask = operands.mask.value.term, distance = operands.lane.value.term;
     int64_t first = threads - (threads % WARP_SIZE), passes;
-    if (primitive_of(barrier->call) != PRIMITIVE_SHUFFLE_DOWN || !term_is_constant(mask) ||
-        (uint32_t)mask->value != UINT32_MAX || !term_is(operands.width.value.term, WARP_SIZE) ||
-        !term_is_constant(distance) || distance->value >= WARP_SIZE ||
-        first + distance->value < threads)
+    if (primitive_of(barrier->call) != PRIMITIVE_SHUFFLE_DOWN || !is_full_mask(mask) ||
+        !term_is(operands.width.value.term, WARP_SIZE) || !term_is_constant(distance) ||
+        distance->value >= WARP_SIZE || first + distance->value < threads)
         return;
     Valuation caller = {0};
     PUSH(engine->arena, &caller, (Binding){launch->thread[0], first});
@@ -281,7 +291,7 @@ static void on_kernel(Check *check, const Launch *launch) {
             check_last_warp(check, launch, part_warp, threads, barrier);
         Term mask = warp_operands(barrier->call).mask.value.term;
         Term key[] = {mask, barrier->guard, barrier->exited};
-        bool is_full = term_is_constant(mask) && (uint32_t)mask->value == UINT32_MAX;
+        bool is_full = is_full_mask(mask);
         if (!mask || (mask->depends & DEPENDS_PER_THREAD) || map_get(&seen, key, sizeof key) ||
             (is_full && is_uniform(barrier->guard, SCOPE_BLOCK)))
             continue;

@@ -69,7 +69,7 @@ enum {
 // Values and memory. What exceeds these becomes unknown, which never makes a finding.
 enum {
     MAX_TERM_WEIGHT = 200,  // bounds every walk over a value
-    MAX_FACTS = 32,         // every question about the path reads them all
+    MAX_FACTS = 48,         // every question about the path reads them all
     MAX_GUARD_TESTS = 256,  // each branch copies them all
     MAX_FACT_WEIGHT = 48,   // the same
     MAX_TARGETS = 16,       // the places that one pointer is followed to

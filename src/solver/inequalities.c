@@ -56,16 +56,21 @@ void inequalities_add(Inequalities *system, Constraint *constraint) {
     system->work += 1 + ((int64_t)system->count / 16);
     if (!normalize(system, constraint))
         return;
+    uint32_t direction = constraint->used;
+    EACH_BIT(unknown, constraint->used)
+        direction = (direction * 1000003) + (uint32_t)constraint->factors[unknown];
     for (size_t index = 0; index < system->count; index++) {
         Constraint *old = &system->constraints[index];
-        if (is_parallel(old, constraint)) {
+        if (system->directions[index] == direction && is_parallel(old, constraint)) {
             if (constraint->constant > old->constant)
                 old->constant = constraint->constant;
             return;
         }
     }
-    if (system->count < MAX_CONSTRAINTS)
-        copy_constraint(&system->constraints[system->count++], constraint);
+    if (system->count == MAX_CONSTRAINTS)
+        return;
+    system->directions[system->count] = direction;
+    copy_constraint(&system->constraints[system->count++], constraint);
 }
 
 static bool mix(int64_t left, int64_t left_scale, int64_t right, int64_t right_scale,
@@ -107,6 +112,7 @@ static void eliminate(Inequalities *system, size_t unknown) {
             equation = &taken[count];
         count++;
         copy_constraint(constraint, &system->constraints[--system->count]);
+        system->directions[index] = system->directions[system->count];
     }
     for (const Constraint *one = taken; one < taken + count; one++) {
         if (equation && one != equation)

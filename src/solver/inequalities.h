@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     Constraint constraints[MAX_CONSTRAINTS];
+    uint32_t directions[MAX_CONSTRAINTS]; // a hash of the factors of each
     size_t count, unknowns;
     int64_t work; // the constraints that were made and compared
     bool is_contradictory;

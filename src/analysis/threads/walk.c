@@ -70,3 +70,37 @@ Verdict walk_decide(const Walk *walk, Term guard) {
     }
     return verdict;
 }
+
+static void decide_lanes(Walk *walk, Term test, Lanes *lanes) {
+    Verdict verdict = MAYBE;
+    for (int64_t rank = 0; rank < walk->count; rank++) {
+        if (!rank || (test->depends & DEPENDS_THREAD)) {
+            walk_to(walk, rank);
+            verdict = walk_decide(walk, test);
+        }
+        lanes[rank / WARP_SIZE].always |= (uint32_t)(verdict == ALWAYS) << rank % WARP_SIZE;
+        lanes[rank / WARP_SIZE].never |= (uint32_t)(verdict == NEVER) << rank % WARP_SIZE;
+    }
+}
+
+// A kernel's guards share most of their tests, and each of those is decided once.
+const Lanes *walk_lanes(Walk *walk, Term guard) {
+    Arena *arena = walk->sample->engine->arena;
+    Lanes *lanes = map_get_pointer(&walk->lanes, guard);
+    if (lanes)
+        return lanes;
+    size_t warps = (size_t)(walk->count + WARP_SIZE - 1) / WARP_SIZE;
+    lanes = NEW_ARRAY(arena, Lanes, warps);
+    map_put_pointer(arena, &walk->lanes, guard, lanes);
+    if (guard->kind != TERM_ALL) {
+        decide_lanes(walk, guard, lanes);
+        return lanes;
+    }
+    for (size_t index = 0; index < guard->count; index++) {
+        const Lanes *part = walk_lanes(walk, guard->operands[index]);
+        for (size_t warp = 0; warp < warps; warp++)
+            lanes[warp] = (Lanes){part[warp].always & (index ? lanes[warp].always : UINT32_MAX),
+                                  part[warp].never | lanes[warp].never};
+    }
+    return lanes;
+}
