@@ -73,7 +73,7 @@ START_TEST(a_spent_budget_is_not_a_no_whoever_asked_before) {
     Smt smt = {0};
     Terms *terms = terms_create(arena);
     Solver solver = {
-        .arena = arena, .terms = terms, .smt = &smt, .systems = &(Systems){.arena = arena}};
+        .arena = arena, .terms = terms, .smt = &smt, .precedents = &(Precedents){.arena = arena}};
     Term x = term_symbol(terms, (Symbol){.depends = DEPENDS_ITERATION, .range = {0, 5000}});
     Term square = term_multiply(terms, x, x);
     Term is_root = term_equal(terms, square, term_constant(terms, 49));

@@ -8,11 +8,11 @@ static Smt *smt_of(const Engine *engine) {
     return unit_attachment(engine, &key, sizeof(Smt));
 }
 
-static Systems *systems_of(const Engine *engine) {
+static Precedents *precedents_of(const Engine *engine) {
     static const char key = 0;
-    Systems *systems = unit_attachment(engine, &key, sizeof *systems);
-    systems->arena = engine->unit->arena;
-    return systems;
+    Precedents *precedents = unit_attachment(engine, &key, sizeof *precedents);
+    precedents->arena = engine->unit->arena;
+    return precedents;
 }
 
 void solver_close(const Engine *engine) {
@@ -26,7 +26,7 @@ Solver *solver_of(const Engine *engine) {
         *solver = (Solver){.arena = engine->arena,
                            .terms = engine->terms,
                            .smt = smt_of(engine),
-                           .systems = systems_of(engine)};
+                           .precedents = precedents_of(engine)};
     return solver;
 }
 

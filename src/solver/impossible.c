@@ -101,18 +101,18 @@ typedef struct {
 
 // A system that was solved before costs what it did then, so budgets do not depend on the order.
 static bool contradicts(Solver *solver, Inequalities *system) {
-    Systems *systems = solver->systems;
+    Precedents *known = solver->precedents;
     solver->work += system->work;
     system->work = 0;
     if (system->is_contradictory)
         return true;
     SystemDigest key = inequalities_digest(system);
-    Solved *solved = map_get(&systems->verdicts, &key, sizeof key);
+    Solved *solved = map_get(&known->systems, &key, sizeof key);
     if (!solved) {
-        solved = NEW(systems->arena, Solved);
+        solved = NEW(known->arena, Solved);
         solved->is_contradictory = inequalities_contradict(system);
         solved->work = system->work;
-        map_put(systems->arena, &systems->verdicts, &key, sizeof key, solved);
+        map_put(known->arena, &known->systems, &key, sizeof key, solved);
     }
     solver->work += solved->work;
     return solved->is_contradictory;

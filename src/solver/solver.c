@@ -1,7 +1,8 @@
 // Answers a question by the cheapest means first. The normal form and linear elimination rule out
 // most conditions, guessing finds most witnesses, and Z3 gets what is left. Every answer is
-// remembered.
+// remembered, and one that needs no witness serves for all conditions of its shape.
 #include "solver/methods.h"
+#include "solver/shape.h"
 
 typedef struct {
     Answer answer;
@@ -11,14 +12,30 @@ typedef struct {
 
 typedef Answer Method(Solver *solver, Term condition, Valuation *witness);
 
-static const Decision *decide(Solver *solver, Budget *budget, Map *known, Method *method,
-                              Term condition) {
+// `by_shape` may be NULL.
+static Decision decide_anew(Solver *solver, Map *by_shape, Method *method, Term condition) {
+    Shape shape;
+    bool has_shape = by_shape && shape_of(condition, &shape);
+    const Decision *precedent = has_shape ? map_get(by_shape, &shape, sizeof shape) : NULL;
+    if (precedent)
+        return *precedent;
+    int64_t before = solver->work;
+    Decision decision = {0};
+    decision.answer = method(solver, condition, &decision.witness);
+    decision.cost = solver->work - before;
+    Arena *arena = solver->precedents->arena;
+    if (has_shape && decision.answer != ANSWER_YES)
+        map_put(arena, by_shape, &shape, sizeof shape,
+                arena_copy(arena, &decision, sizeof decision));
+    return decision;
+}
+
+static const Decision *decide(Solver *solver, Budget *budget, Map *known, Map *by_shape,
+                              Method *method, Term condition) {
     Decision *decision = map_get_pointer(known, condition);
     if (!decision) {
-        int64_t before = solver->work;
         decision = NEW(solver->arena, Decision);
-        decision->answer = method(solver, condition, &decision->witness);
-        decision->cost = solver->work - before;
+        *decision = decide_anew(solver, by_shape, method, condition);
         map_put_pointer(solver->arena, known, condition, decision);
     }
     if (budget && !map_get_pointer(&budget->paid, decision)) {
@@ -30,17 +47,19 @@ static const Decision *decide(Solver *solver, Budget *budget, Map *known, Method
 }
 
 bool solver_refutes(Solver *solver, Budget *budget, Term condition) {
-    return decide(solver, budget, &solver->refutations, decide_by_elimination, condition)->answer ==
-           ANSWER_NO;
+    return decide(solver, budget, &solver->refutations, &solver->precedents->refutations,
+                  decide_by_elimination, condition)
+               ->answer == ANSWER_NO;
 }
 
 static Answer find_values(Solver *solver, Budget *budget, Term condition, Valuation *witness) {
     if (budget->work_left <= 0)
         return ANSWER_OVER_BUDGET;
     const Decision *decision =
-        decide(solver, budget, &solver->guesses, decide_by_guessing, condition);
+        decide(solver, budget, &solver->guesses, NULL, decide_by_guessing, condition);
     if (decision->answer != ANSWER_YES && budget->hard_questions < MAX_HARD_QUESTIONS)
-        decision = decide(solver, budget, &solver->decisions, decide_by_z3, condition);
+        decision = decide(solver, budget, &solver->decisions, &solver->precedents->decisions,
+                          decide_by_z3, condition);
     EACH(binding, &decision->witness)
         PUSH(solver->arena, witness, *binding);
     return decision->answer;

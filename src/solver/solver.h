@@ -21,18 +21,18 @@ typedef struct {
 
 void smt_close(Smt *smt);
 
-// The linear systems that were solved. They name no terms, so they too serve many solvers, and the
-// instantiations of a kernel mostly lead to the same ones.
+// What names no terms, and so serves many solvers too. It begins zeroed but for its arena.
 typedef struct {
     Arena *arena;
-    Map verdicts; // by a digest of the system
-} Systems;
+    Map systems;                // the linear ones that were solved, by a digest
+    Map refutations, decisions; // the answers with no witness, by the shape of the condition
+} Precedents;
 
 typedef struct {
     Arena *arena;
     Terms *terms;
     Smt *smt;
-    Systems *systems;
+    Precedents *precedents;
     Map refutations, guesses, decisions; // by condition
     int64_t work;                        // all that was done so far
 } Solver;
