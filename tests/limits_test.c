@@ -92,9 +92,9 @@ static const Program programs[] = {
      "__global__ void k(float *p) { float t = 0, s[4] = {};\n",
      "t += at(p, %1$d);\n", 7000, "*p = at(s, 4); }", "out-of-bounds", "\"budget\""},
     // Facts that rule a fault out are kept, or their symbols are no longer trusted.
-    {TAIL_KERNEL "void f() {\n", "assert(get() > %1$d);\n", 40,
+    {TAIL_KERNEL "void f() {\n", "assert(get() > %1$d);\n", 60,
      "int n = get(); assert(n >= 16384); assert(get() > 0);" TAIL_LAUNCH, NULL, "out-of-bounds"},
-    {TAIL_KERNEL "void f() {\n", "int v%1$d = get(); assert(v%1$d > 0);\n", 40,
+    {TAIL_KERNEL "void f() {\n", "int v%1$d = get(); assert(v%1$d > 0);\n", 60,
      "int n = get(); assert(n >= 16384); int m = get(); assert(m > 0);" TAIL_LAUNCH, NULL,
      "out-of-bounds"},
     {TAIL_KERNEL "void f(int n, int m) { assert(m >= 16384); assert(n > m);\n", "", 0, TAIL_LAUNCH,

@@ -94,30 +94,6 @@ static Term choose_split(Parts conjuncts, Term fork) {
     return best;
 }
 
-typedef struct {
-    bool is_contradictory;
-    int64_t work;
-} Solved;
-
-// A system that was solved before costs what it did then, so budgets do not depend on the order.
-static bool contradicts(Solver *solver, Inequalities *system) {
-    Precedents *known = solver->precedents;
-    solver->work += system->work;
-    system->work = 0;
-    if (system->is_contradictory)
-        return true;
-    SystemDigest key = inequalities_digest(system);
-    Solved *solved = map_get(&known->systems, &key, sizeof key);
-    if (!solved) {
-        solved = NEW(known->arena, Solved);
-        solved->is_contradictory = inequalities_contradict(system);
-        solved->work = system->work;
-        map_put(known->arena, &known->systems, &key, sizeof key, solved);
-    }
-    solver->work += solved->work;
-    return solved->is_contradictory;
-}
-
 static bool has_no_solution(Solver *solver, Parts conjuncts, Term *fork) {
     Translation translation;
     translation.terms = solver->terms;
@@ -137,7 +113,9 @@ static bool has_no_solution(Solver *solver, Parts conjuncts, Term *fork) {
             define_atom(&translation, translation.atoms[defined++]);
     }
     *fork = translation.fork;
-    return contradicts(solver, &translation.system);
+    bool is_contradictory = inequalities_contradict(&translation.system);
+    solver->work += translation.system.work;
+    return is_contradictory;
 }
 
 static bool refute(Solver *solver, Term condition, int *cases_left);

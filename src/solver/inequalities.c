@@ -5,7 +5,6 @@
 #include "term/term.h"
 
 #include <stdlib.h>
-#include <xxhash.h>
 
 // Constraints have few unknowns each, so loops visit only those.
 #define EACH_BIT(bit, bits)                                                                        \
@@ -164,20 +163,6 @@ static size_t cheapest_unknown(const Inequalities *system) {
         if (cost_of(&seen[unknown]) < cost_of(&seen[cheapest]))
             cheapest = unknown;
     return cheapest;
-}
-
-SystemDigest inequalities_digest(const Inequalities *system) {
-    int64_t words[MAX_CONSTRAINTS * (MAX_UNKNOWNS + 2)];
-    size_t count = 0;
-    for (size_t index = 0; index < system->count; index++) {
-        const Constraint *constraint = &system->constraints[index];
-        words[count++] = (2 * (int64_t)constraint->used) + constraint->is_equation;
-        words[count++] = constraint->constant;
-        EACH_BIT(unknown, constraint->used)
-            words[count++] = constraint->factors[unknown];
-    }
-    XXH128_hash_t hash = XXH3_128bits(count ? words : NULL, count * sizeof *words);
-    return (SystemDigest){{hash.low64, hash.high64}};
 }
 
 bool inequalities_contradict(Inequalities *system) {

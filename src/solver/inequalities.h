@@ -29,11 +29,5 @@ typedef struct {
 
 void inequalities_add(Inequalities *system, Constraint *constraint);
 
-typedef struct {
-    uint64_t halves[2];
-} SystemDigest;
-
-SystemDigest inequalities_digest(const Inequalities *system);
-
 // Whether the system is sure to have no solution. Uses it up.
 bool inequalities_contradict(Inequalities *system);

@@ -21,11 +21,11 @@ typedef struct {
 
 void smt_close(Smt *smt);
 
-// What names no terms, and so serves many solvers too. It begins zeroed but for its arena.
+// The answers that have no witness, by the shape of their conditions. They name no terms, so they
+// serve many solvers too.
 typedef struct {
     Arena *arena;
-    Map systems;                // the linear ones that were solved, by a digest
-    Map refutations, decisions; // the answers with no witness, by the shape of the condition
+    Map refutations, decisions;
 } Precedents;
 
 typedef struct {
