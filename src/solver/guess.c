@@ -37,20 +37,18 @@ static bool guess_rest(Guessing *guessing, Term condition) {
     Range range = term_range_given(terms, condition, unknown);
     int64_t step = unknown->count ? 1 : term_multiple_of(unknown);
     int64_t near = MIN(MAX(0, range.low), range.high);
-    if (near > UINT32_MAX || near < INT32_MIN || step > INT32_MAX)
+    if (near > INT32_MAX || near < INT32_MIN || step > INT32_MAX)
         return false;
     int64_t first = near + floor_remainder(-near, step);
     int64_t warp = WARP_SIZE * step;
     int64_t next_warp = first - floor_remainder(first, warp) + warp;
     int64_t values[] = {first, first + step, next_warp, next_warp + warp,
                         MIN(range.high, INT32_MAX) / step * step};
-    int64_t tried = INT64_MIN;
     for (size_t index = 0; index < COUNT_OF(values) && guessing->guesses_left > 0; index++) {
         int64_t value = values[index];
-        if (value < range.low || value > range.high || value <= tried ||
+        if (value < range.low || value > range.high || (index && value <= values[index - 1]) ||
             value > first + MAX_BLOCK_THREADS)
             continue;
-        tried = value;
         guessing->guesses_left--;
         guessing->solver->work += condition->weight;
         if (guess_rest(guessing,
