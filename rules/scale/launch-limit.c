@@ -31,9 +31,9 @@ static void examine(Check *check, const Launch *launch, LaunchLimit limit, bool 
     Location shape = {0};
     if (launch->node && launch->node->kind == IR_LAUNCH)
         ir_walk(launch->node->operands.items[is_grid ? 1 : 2], find_shape, &shape);
-    if (shape.line != site.location.line)
+    if (!location_same_line(shape, site.location))
         add_note(check, finding, shape, "the %s is declared here", is_grid ? "grid" : "block");
-    if (launch->site.location.line != site.location.line)
+    if (!location_same_line(launch->site.location, site.location))
         add_note(check, finding, launch->site.location, "%s is launched here",
                  describe_kernel(check->engine, launch->kernel));
     note_callers(check, finding, site);

@@ -130,10 +130,11 @@ Finding *report_narrow_part(Check *check, const NarrowPart *part, const NumberUs
     // Several rules may have something to say about one expression.
     add_cause(check, finding, CAUSE(LIMIT, part->node));
     explain(check, finding, CAUSE(LIMIT, part->node));
-    if (use->site.location.line != site.location.line)
+    if (!location_same_line(use->site.location, site.location))
         add_note(check, finding, use->site.location, "%s", use->purpose);
     const IrNode *narrowing = narrowing_behind(part);
-    if (narrowing && narrowing->location.line != site.location.line && !narrowing->in_model)
+    if (narrowing && !location_same_line(narrowing->location, site.location) &&
+        !narrowing->in_model)
         add_note(check, finding, narrowing->location, "an operand had 64 bits until here");
     note_callers(check, finding, use->site);
     advise(check, finding, part);

@@ -143,7 +143,7 @@ void explain_sizing(Check *check, Finding *finding, const Sizing *sizing) {
     if (!sizing->is_allocation)
         explain(check, finding, CAUSE(CONTENTS, sizing->regions[0]));
     Location use = sizing->call->site.location;
-    if (use.line != finding->location.line || use.file != finding->location.file)
+    if (!location_same_line(use, finding->location))
         add_note(check, finding, use, "the size is given to %s here",
                  describe_call(check->engine, sizing->call));
     note_callers(check, finding, sizing->call->site);

@@ -20,6 +20,10 @@ static inline bool location_contains(Location outer, Location inner) {
            inner.offset + inner.length <= outer.offset + outer.length;
 }
 
+static inline bool location_same_line(Location left, Location right) {
+    return left.file == right.file && left.line == right.line;
+}
+
 // These go by where a span starts, and hold between units. Each location must have a file.
 int location_compare(Location left, Location right);
 const char *location_key(Arena *arena, Location location);

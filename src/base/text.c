@@ -67,7 +67,7 @@ bool name_matches(const char *name, const char *patterns) {
 
 void builder_append(Arena *arena, Builder *builder, const char *bytes, size_t length) {
     if (builder->count + length >= builder->capacity) {
-        builder->capacity = 2 * (builder->count + length + 1);
+        builder->capacity = (2 * builder->count) + length + 64; // a large piece is not doubled
         builder->items =
             memcpy(arena_allocate(arena, builder->capacity), builder_text(builder), builder->count);
     }

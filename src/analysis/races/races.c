@@ -26,8 +26,7 @@ typedef struct {
 } RaceSearch;
 
 static bool same_line(const Access *left, const Access *right) {
-    return left->site.location.file == right->site.location.file &&
-           left->site.location.line == right->site.location.line;
+    return location_same_line(left->site.location, right->site.location);
 }
 
 // For each region, one race is enough to say of a line, and one between warps of a stretch between

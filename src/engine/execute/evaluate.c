@@ -379,6 +379,8 @@ static Value compute(Engine *engine, const IrNode *node) {
     switch (node->kind) {
     case IR_INTEGER:
     case IR_SIZEOF:
+        if (node->is_line)
+            return value_of(term_unknown(engine, (Range){1, INT32_MAX}, "__LINE__"));
         return value_from(engine, term_constant(engine->terms, node->integer), node, (Value){0},
                           (Value){0});
     case IR_REAL:
