@@ -75,6 +75,14 @@ static const struct {
      "    fragment<matrix_a, 16, 16, 16, half, row_major> f; load_matrix_sync(f, s, 16); ORDER; }\n"
      "}\n"
      "void run(half *in, int n, int a, int b, int c) { k<<<1, 256>>>(in, n, a, b, c); }\n"},
+    // Only the last of many instantiations has the barrier.
+    {"__syncthreads()", "shared-memory-race",
+     "template <int N> __global__ void k(half *in) { __shared__ half s[256];\n"
+     "  if (N == 9) { s[threadIdx.x] = in[0]; __syncthreads(); }\n"
+     "  fragment<matrix_a, 16, 16, 16, half, row_major> f; load_matrix_sync(f, s, 16);\n"
+     "  if (N == 9) { ORDER; s[threadIdx.x] = in[1]; } }\n"
+     "template <int... N> void all(half *in) { ((k<N><<<1, 256>>>(in)), ...); }\n"
+     "void run(half *in) { all<1, 2, 3, 4, 5, 6, 7, 8, 9>(in); }\n"},
     // The first block makes one iteration.
     {"__syncthreads()", "shared-memory-race",
      "__global__ void k(half *in) { __shared__ half s[256];\n"

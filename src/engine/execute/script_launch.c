@@ -54,8 +54,24 @@ static bool settle_cluster(const Engine *engine, Launch *launch) {
     return blocks <= MAX_SCRIPTED_BLOCKS;
 }
 
+// Whether no earlier run has passed just these barriers, and made copies or not like this one.
+static bool has_new_barriers(const Engine *engine, const KernelRun *run) {
+    static const char name = 0;
+    Map seen = {0};
+    VECTOR(int64_t) key = {0};
+    PUSH(engine->arena, &key, run->has_copies);
+    EACH(barrier, &run->barriers) {
+        int64_t place = barrier->site.location.offset;
+        if (barrier->scope != SCOPE_WARP && map_add(engine->arena, &seen, &place, sizeof place))
+            PUSH(engine->arena, &key, place);
+    }
+    return map_add(engine->unit->arena, unit_attachment(engine, &name, sizeof(Map)), key.items,
+                   key.count * sizeof *key.items);
+}
+
+// An instantiation that synchronises in a way of its own may go past the budget that they share.
 static const char *refusal(Engine *engine, Launch *copy, int64_t spent) {
-    if (spent > SCRIPT_STEPS)
+    if (spent > (has_new_barriers(engine, copy->run) ? 2 : 1) * (int64_t)SCRIPT_STEPS)
         return "other launches of this kernel have used up the steps for it";
     if (!settle_block(engine, copy))
         return "the size of the block is not known";
