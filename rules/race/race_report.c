@@ -103,7 +103,8 @@ void report_races(Check *check, const Launch *launch, RaceKind kind,
         if (race->kind != kind || is_covered(races, race))
             continue;
         Finding *finding =
-            report(check, race->accesses[1]->site.location, "%s", message_of(engine, race));
+            report(check, race->accesses[1]->site.location, "%s%s", message_of(engine, race),
+                   describe_sizes(engine, launch, &race->divisors, (Value){0}));
         add_cause(check, finding, CAUSE(LAYOUT, race->accesses[0]->target.region));
         if (!race->is_certain)
             finding->severity = SEVERITY_WARNING;

@@ -274,8 +274,8 @@ bool find_conflict(const Engine *engine, const Use *first, const Use *second, Sc
     conflict->is_certain = !may_be_meant(engine, conflict) && !is_peek(conflict);
     for (int side = 0; side < 2; side++) {
         const Use *use = conflict->uses[side];
-        conflict->is_certain &=
-            use->guard == use->access->guard && !is_skipped_by_data(use->labels[scope]);
+        conflict->is_certain &= use->guard == use->access->guard && !use->divisors.count &&
+                                !is_skipped_by_data(use->labels[scope]);
     }
     return !is_idiom(engine, conflict) && judge_guards(engine, conflict) &&
            judge_indices(engine, conflict);

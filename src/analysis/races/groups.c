@@ -206,8 +206,8 @@ static bool may_assume_index(const Screen *screen, const UseGroup *first, const 
     if (first->is_scattered != second->is_scattered)
         return is_in_shared_memory(access) || (second->is_scattered && is_fill(first->uses[0]) &&
                                                is_plain(second->uses[0]->access, ACCESS_WRITE));
-    return first->is_scattered && varying_part(screen->engine, first->offset) ==
-                                      varying_part(screen->engine, second->offset);
+    return first->is_scattered && varying_part(screen->engine, first->uses[0]->offset) ==
+                                      varying_part(screen->engine, second->uses[0]->offset);
 }
 
 bool groups_are_apart(Screen *screen, UseGroup *first, UseGroup *second) {

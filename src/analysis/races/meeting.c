@@ -330,6 +330,7 @@ Answer find_meeting(const Engine *engine, Budget *budget, const Conflict *confli
                    .offset = offsets[offsets[1] > offsets[0]],
                    .has_offset = !(place->depends & DEPENDS_OPAQUE),
                    .values = first_values(&meeting),
+                   .divisors = conflict->uses[0]->divisors,
                    .scope = scope,
                    .evidence = conflict->evidence,
                    .is_lost_update = conflict->is_lost_update};

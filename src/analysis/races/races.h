@@ -20,6 +20,7 @@ typedef struct {
     int64_t offset;       // of a byte that both touch
     bool has_offset;      // false if that rests on opaque values
     Valuation values;     // of the first thread's symbols
+    Valuation divisors;   // the values that the example gives to unknowns
     const char *evidence; // for RACE_SCATTER: why indices are likely to repeat, as a clause
     Scope scope;          // the narrowest that holds both threads
     bool is_lost_update;  // both read, change and write the same cell

@@ -192,11 +192,33 @@ static bool compares_index(Term test, Term index) {
     return false;
 }
 
+// The cell of a grid that a point falls into has a bin for each coordinate.
+static bool assume_equal_bins(const Engine *engine, Conflict *conflict) {
+    const Use *use = conflict->uses[1];
+    Term offset = without_wraps(engine->terms, use->offset);
+    Parts summands = term_summands(&offset);
+    for (size_t summand = 0; summand < summands.count; summand++) {
+        Parts factors = term_factors(&summands.items[summand]);
+        for (size_t index = 0; index < factors.count; index++) {
+            Term factor = factors.items[index];
+            if (variation_of(factor, scatter_scope(use->access)) == VARIES_VISIBLY)
+                continue;
+            if (!is_bin(factor) || compares_index(use->access->guard, factor))
+                return false;
+            conflict->scattered = factor;
+            for (int side = 0; side < 2; side++)
+                replace_index(engine, conflict, side, factor, engine->one);
+        }
+    }
+    conflict->evidence = "the index is made of bins that are computed from data";
+    return conflict->scattered;
+}
+
 bool assume_equal_indices(const Engine *engine, Conflict *conflict) {
     const Use *use = conflict->uses[1];
     LoadedIndex index = loaded_index(engine, scatter_scope(use->access), use->offset);
     if (!index.term)
-        return false;
+        return assume_equal_bins(engine, conflict);
     // A loaded offset that a thread counts on from is the start of a range of its own.
     if (starts_range(without_wraps(engine->terms, use->offset), index) &&
         heuristic(engine, "own-range"))

@@ -2,13 +2,8 @@
 // is held, and whether a ticket has been drawn.
 #include "analysis/races/uses.h"
 
+#include "analysis/races/shapes.h"
 #include "models/device/primitives.h"
-
-#include <sys/param.h>
-
-enum {
-    MOST_SLOTTED_USES = 512
-};
 
 // Whether all threads see the same memory through this access, and it can be judged.
 static bool can_race(const Access *access) {
@@ -112,47 +107,6 @@ static Use use_of(const Engine *engine, const Access *access) {
     return use;
 }
 
-// The bytes from one thread's element to the next's, if an offset is just that; otherwise 0.
-static int64_t slot_size(const Access *access) {
-    Term offset = access->target.offset, thread = access->launch->thread[0];
-    return term_summands(&offset).count == 1 && !term_is_constant(thread)
-               ? term_coefficient(offset, thread)
-               : 0;
-}
-
-// The first byte after the start of a write's slots that is another's, or past the array.
-static int64_t end_of_room(const Uses *uses, const Use *write, int64_t step) {
-    Term size = write->access->target.region->size.term;
-    int64_t start = term_constant_part(write->access->target.offset);
-    int64_t end = term_is_constant(size) ? size->value : INT64_MAX;
-    EACH(other, uses) {
-        int64_t next = term_constant_part(other->access->target.offset);
-        if ((other->access->kind & ACCESS_WRITE) && next >= start + step)
-            end = MIN(end, next);
-    }
-    return end;
-}
-
-// Where each thread writes a shared array only at its own index, from fixed starts, a block has no
-// more threads than there is room for.
-static int64_t count_slots(const Uses *uses) {
-    int64_t slots = MAX_BLOCK_THREADS;
-    if (!is_in_shared_memory(uses->items[0].access) || uses->count > MOST_SLOTTED_USES)
-        return 0;
-    EACH(use, uses) {
-        Term offset = use->access->target.offset;
-        if (!(use->access->kind & ACCESS_WRITE) || term_is_constant(offset))
-            continue;
-        int64_t step = slot_size(use->access);
-        if (step <= 0)
-            return 0;
-        int64_t end = end_of_room(uses, use, step);
-        if (use->span.high >= end)
-            slots = MIN(slots, (end - term_constant_part(offset)) / step);
-    }
-    return slots;
-}
-
 RegionUses uses_by_region(const Engine *engine, const KernelRun *run) {
     RegionUses regions = {0};
     Map numbers = {0};
@@ -182,12 +136,7 @@ RegionUses uses_by_region(const Engine *engine, const KernelRun *run) {
         may_have_ticket |= access->is_atomic;
         is_ticket_shared |= is_in_shared_memory(access) && is_ticket(access->stored.term);
     }
-    EACH(uses, &regions) {
-        const Launch *launch = uses->items[0].access->launch;
-        bool is_line = !term_is_constant(launch->block[0].term) && !has_rows(engine, launch);
-        int64_t slots = is_line ? count_slots(uses) : 0;
-        EACH(use, uses)
-            use->slots = slots;
-    }
+    EACH(uses, &regions)
+        read_shapes(engine, uses);
     return regions;
 }

@@ -11,6 +11,7 @@ typedef struct {
     Term offset;
     Term guard; // the access's, in an early round of each loop that a thread may leave at any time
     Term labels[SCOPE_COUNT];
+    Valuation divisors; // the unknowns that have been given a value in these terms
     int64_t bytes;
     int64_t slots;     // the threads that its array has room for, if the block is not known; or 0
     Range span;        // the bytes that it may touch

@@ -293,7 +293,8 @@ static Term confine(Pair *pair, Term index, Term extent, unsigned axes) {
 Term pair_confined(Pair *pair, unsigned axes) {
     const Engine *engine = pair->sample->engine;
     const Launch *launch = pair->sample->launch;
-    axes |= axes_read(engine, launch) & (DEPENDS_THREAD_X | DEPENDS_BLOCK_X);
+    axes |= axes_read(engine, launch) &
+            (is_loop_launch(launch) ? DEPENDS_BLOCK_X | DEPENDS_THREAD_X : DEPENDS_FREE);
     // A library's loop from a constant to a size means all of them.
     for (int axis = 0; axis < 3 && is_loop_launch(launch) && is_hidden_launch(launch); axis++)
         axes |= launch->kernel->loops[axis].step ? DEPENDS_BLOCK_X << axis : 0;
