@@ -54,6 +54,8 @@ static const Sample samples[] = {
      "void optional_target(float *h, bool wanted, bool used) { float *d = wanted ? device() : "
      "nullptr;\n"
      "    if (used) cudaMemcpy(d, h, 4, cudaMemcpyDeviceToHost); } // wrong-copy-direction\n"
+     "static int next(int count, char **words, int at) { return at < count ? *words[at] : 0; }\n"
+     "int no_words(int at) { char *words[] = {nullptr}; return next(0, words, at); }\n"
      "void within_capacity(int n, int most) { float *d; cudaMalloc(&d, most * sizeof *d);\n"
      "    if (n > most) abort();\n"
      "    cudaMemset(d, 0, 4 * n);\n"

@@ -248,7 +248,8 @@ Value contents_read(Engine *engine, const Contents *contents, Term offset, const
     if (value.term)
         return value;
     Cell fill = fill_over(contents, footprint.bytes);
-    if (fill.value.term)
+    // What lies before an object is none of its unwritten parts.
+    if (fill.value.term && (fill.value.term != engine->unset || footprint.bytes.high >= 0))
         return fill_read(engine, fill.value.term, term_offset(engine->terms, offset, -fill.shift),
                          type);
     if (!term_is_constant(offset) && type->kind != TYPE_FLOAT)
