@@ -58,7 +58,8 @@ static bool always_exceeds(const Sizes *sizes) {
     opaque_atoms(engine, sizes->size, &atoms);
     opaque_atoms(engine, sizes->end, &others);
     size_t count = atoms.count, tried = 0;
-    if (!count || others.count != count || term_is_lost(sizes->size) || term_is_lost(sizes->end))
+    if (!count || others.count != count || term_is_lost_except(sizes->size, SYMBOL_TALLY) ||
+        term_is_lost_except(sizes->end, SYMBOL_TALLY))
         return false;
     for (size_t sample = 0; sample < SHAPES + count; sample++) {
         Valuation values = {0};

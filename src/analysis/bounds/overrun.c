@@ -304,14 +304,15 @@ static bool rests_on_one_power(const BoundsQuestion *question, Term tests) {
 
 // The allocation and the index each state how the sizes give the number of elements. If the two
 // disagree for small and for large sizes alike, one of them is wrong. A value that the engine lost
-// may never be a sample's.
+// may never be a sample's, unless it is an input that a loop picked, as from a command line.
 static bool samples_are_typical(const BoundsQuestion *question) {
     const Engine *engine = question->engine;
     const Launch *launch = question->access->launch;
     Term tests = term_other_conjuncts(engine->terms, question->limits,
                                       launch ? launch->in_range : engine->one);
-    bool is_lost =
-        term_is_lost(question->size) || term_is_lost(question->offset) || term_is_lost(tests);
+    bool is_lost = term_is_lost_except(question->size, SYMBOL_TALLY) ||
+                   term_is_lost_except(question->offset, SYMBOL_TALLY) ||
+                   term_is_lost_except(tests, SYMBOL_TALLY);
     return !is_irregular(question->size) && (!is_lost || rests_on_one_power(question, tests)) &&
            heuristic(engine, "sizes-disagree");
 }
