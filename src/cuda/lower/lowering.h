@@ -43,6 +43,7 @@ typedef struct {
     Directives *directives; // NULL until written.c needs them
     VECTOR(ModelRecord) models;
     Map outermost_names; // of all that has been given a qualified name
+    Map class_names;     // the last part of the name of each library class that has been met
 } Lowering;
 
 // span.c: where things are written

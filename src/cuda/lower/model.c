@@ -71,12 +71,20 @@ IrFunction *model_find(IrUnit *unit, const char *scope, const char *member) {
 }
 
 // A library's models are only worth lowering if the code so far has named something in its
-// namespace. Those of the standard library also serve other models.
+// namespace. Those of the standard library go by the class, which other libraries may offer too;
+// but a project's models may use any.
+static bool may_apply_in(Lowering *lowering, const char *scope) {
+    size_t length = strcspn(scope, ": "), whole = strcspn(scope, " "), prefix = strlen("std::");
+    if (text_starts_with(scope, "std::") && strcspn(scope + prefix, ":*?[@") >= whole - prefix)
+        return lowering->unit->job->model_files.count ||
+               map_get(&lowering->class_names, scope + prefix, whole - prefix);
+    return !length || text_starts_with(scope, "std") || text_starts_with(scope, "__cudalint") ||
+           strcspn(scope, "*?[@") < length || map_get(&lowering->outermost_names, scope, length);
+}
+
 static bool may_apply(Lowering *lowering, const char *scopes) {
     for (const char *scope = scopes; *scope; scope += strspn(scope, " ")) {
-        size_t length = strcspn(scope, ": ");
-        if (!length || text_starts_with(scope, "std") || text_starts_with(scope, "__cudalint") ||
-            strcspn(scope, "*?[@") < length || map_get(&lowering->outermost_names, scope, length))
+        if (may_apply_in(lowering, scope))
             return true;
         scope += strcspn(scope, " ");
     }

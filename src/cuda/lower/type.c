@@ -130,6 +130,9 @@ static IrType *named_type(Lowering *lowering, IrTypeKind kind, CXType source) {
         CXCursor declaration = cursor_definition(clang_getTypeDeclaration(source));
         type->name = type_qualified_name(lowering, declaration);
         type->is_library = !span_source(lowering, declaration);
+        if (type->is_library)
+            map_add_string(lowering->arena, &lowering->class_names,
+                           simple_name(lowering, declaration));
         type->is_union = declaration.kind == CXCursor_UnionDecl;
         type->is_closure = is_closure(cursor_name(lowering->arena, declaration));
         type->link_name = link_name_of_record(lowering, type, declaration);
