@@ -83,6 +83,12 @@ static const struct {
      "  if (N == 9) { ORDER; s[threadIdx.x] = in[1]; } }\n"
      "template <int... N> void all(half *in) { ((k<N><<<1, 256>>>(in)), ...); }\n"
      "void run(half *in) { all<1, 2, 3, 4, 5, 6, 7, 8, 9>(in); }\n"},
+    // A small size would send the second warp home.
+    {"__syncthreads()", "shared-memory-race",
+     "__global__ void k(half *in, int n) { __shared__ half s[256]; if (threadIdx.x >= n) return;\n"
+     "  s[threadIdx.x] = in[0]; ORDER;\n"
+     "  fragment<matrix_a, 16, 16, 16, half, row_major> f; load_matrix_sync(f, s, 16); }\n"
+     "void run(half *in, int n) { k<<<1, 256>>>(in, n); }\n"},
     // The first block makes one iteration.
     {"__syncthreads()", "shared-memory-race",
      "__global__ void k(half *in) { __shared__ half s[256];\n"

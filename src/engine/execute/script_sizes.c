@@ -41,9 +41,14 @@ static bool bind_all(const Engine *engine, Script *script, const TermList *atoms
 int rounds_passed(const Engine *engine, Script *script, Term condition, Term count, int most) {
     int rounds = 0;
     for (bool passes = true; passes && rounds < most; rounds += passes) {
+        size_t bound = script->sample.count;
         PUSH(engine->arena, &script->sample, (Binding){count, rounds});
+        for (int axis = 0; !count && rounds && axis < 3; axis++) {
+            Term index = script->launch->thread[axis];
+            PUSH(engine->arena, &script->sample, (Binding){index, index->range.high});
+        }
         passes = witness_value(&script->sample, condition);
-        script->sample.count--;
+        script->sample.count = bound;
     }
     return rounds;
 }
@@ -80,7 +85,7 @@ void complete_sample(const Engine *engine, Script *script) {
         for (size_t index = 0;
              step->guard != last && step->kind != STEP_TRAP && index < parts.count; index++)
             choose_sizes(engine, script, parts.items[index], parts.items[index], step->facts, NULL,
-                         1);
+                         2);
         last = step->kind == STEP_TRAP ? last : step->guard;
     }
     EACH(step, &script->steps) {
