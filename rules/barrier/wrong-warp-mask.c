@@ -3,14 +3,10 @@
 #include "analysis/threads/pair.h"
 #include "analysis/threads/walk.h"
 #include "models/device/primitives.h"
-#include "rules/support/rule.h"
+#include "rules/barrier/missing_lanes.h"
 #include "rules/support/witness.h"
 
 #include <inttypes.h>
-
-enum {
-    PART_WARP_BLOCK = 40 // a warp and a quarter
-};
 
 typedef enum {
     MASK_FITS,
@@ -29,10 +25,6 @@ typedef struct {
 
 static Lanes lanes_of(Walk *walk, Term guard, int64_t rank) {
     return walk_lanes(walk, sample_term(walk->sample, guard))[rank / WARP_SIZE];
-}
-
-static bool is_full_mask(Term mask) {
-    return term_is_constant(mask) && (uint32_t)mask->value == UINT32_MAX;
 }
 
 // Lanes in two branches may meet, if each branch makes the same call.
@@ -213,82 +205,12 @@ static Mismatch check_data_guard(const Engine *engine, const Launch *launch,
         witness_value(&witness, pair_second(pair, thread_rank(engine, launch))) % WARP_SIZE, 0};
 }
 
-// A block of `min(n, 256)` threads says that n may be small, and so not a multiple of a warp.
-static Sample *part_warp_sample(const Engine *engine, const Launch *launch, int64_t *threads) {
-    Term extent = without_wraps(engine->terms, launch->block[0].term);
-    TermList sizes = {0};
-    opaque_atoms(engine, extent, &sizes);
-    if (launch->is_assumed || !term_is(launch->block[1].term, 1) ||
-        !term_is(launch->block[2].term, 1) || term_is_lost(extent) || sizes.count > 1 ||
-        (sizes.count && extent->kind != TERM_CHOICE))
-        return NULL;
-    Sample *sample = sample_create(engine, launch);
-    sample_bind(sample, extent, PART_WARP_BLOCK);
-    *threads = witness_value(&sample->chosen, extent);
-    if (*threads % WARP_SIZE == 0 || *threads < WARP_SIZE ||
-        (sizes.count && *threads != PART_WARP_BLOCK))
-        return NULL;
-    sample_finish(sample);
-    return sample;
-}
-
-// Code that compares the lane it reads from with something drops what a missing lane gives.
-static bool tests_source(const Engine *engine, const Launch *launch, const Valuation *caller,
-                         int64_t source) {
-    bool is_tested = false;
-    EACH(test, &launch->run->comparisons) {
-        Term difference =
-            term_subtract(engine->terms, test->operands[0].term, test->operands[1].term);
-        for (int side = 0; side < 2; side++) {
-            Term operand = test->operands[side].term;
-            is_tested |= (difference->depends & DEPENDS_THREAD) && operand->depends &&
-                         witness_value(caller, operand) % WARP_SIZE == source % WARP_SIZE;
-        }
-    }
-    return is_tested && heuristic(engine, "source-lane-is-tested");
-}
-
-// The first lane of a part-full warp, which gathers a reduction, reads a lane past the block's end.
-static void check_last_warp(Check *check, const Launch *launch, Sample *sample, int64_t threads,
-                            const Barrier *barrier) {
-    const Engine *engine = check->engine;
-    WarpOperands operands = warp_operands(barrier->call);
-    Term mask = operands.mask.value.term, distance = operands.lane.value.term;
-    int64_t first = threads - (threads % WARP_SIZE), passes;
-    if (primitive_of(barrier->call) != PRIMITIVE_SHUFFLE_DOWN || !is_full_mask(mask) ||
-        !term_is(operands.width.value.term, WARP_SIZE) || !term_is_constant(distance) ||
-        distance->value >= WARP_SIZE || first + distance->value < threads)
-        return;
-    Valuation caller = {0};
-    PUSH(engine->arena, &caller, (Binding){launch->thread[0], first});
-    EACH(size, &sample->chosen)
-        PUSH(engine->arena, &caller, *size);
-    bool is_decided = term_value(&caller, barrier->guard, &passes);
-    if ((is_decided ? !passes : (barrier->guard->depends & DEPENDS_THREAD) != 0) ||
-        is_impossible(engine, sample_term(sample, barrier->facts)) ||
-        tests_source(engine, launch, &caller, distance->value))
-        return;
-    Finding *finding =
-        report(check, barrier->site.location,
-               "%s reads lane %" PRId64 " with %s, but the block ends after %" PRId64 " threads%s",
-               describe_thread(engine, &(Thread){.index = {first}}, false),
-               distance->value + engine->unit->language->first_index, barrier->call->function->name,
-               threads, describe_sizes(engine, launch, &sample->chosen, (Value){0}));
-    finding->severity = SEVERITY_WARNING;
-    note_callers(check, finding, barrier->site);
-    add_help(check, finding, "round the block up to a multiple of 32 threads");
-}
-
 static void on_kernel(Check *check, const Launch *launch) {
     const Engine *engine = check->engine;
     if (!launch->run || launch->is_repeat || launch->is_library)
         return;
     Map seen = {0};
-    int64_t threads = 0;
-    Sample *part_warp = part_warp_sample(engine, launch, &threads);
     EACH(barrier, &launch->run->barriers) {
-        if (part_warp)
-            check_last_warp(check, launch, part_warp, threads, barrier);
         Term mask = warp_operands(barrier->call).mask.value.term;
         Term key[] = {mask, barrier->guard, barrier->exited};
         bool is_full = is_full_mask(mask);
@@ -302,6 +224,7 @@ static void on_kernel(Check *check, const Launch *launch) {
         if (found.flaw)
             report_mismatch(check, launch, barrier, found);
     }
+    check_missing_lanes(check, launch);
 }
 
 const Rule rule_wrong_warp_mask = {.on_kernel = on_kernel};
