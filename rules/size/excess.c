@@ -96,13 +96,30 @@ static bool exceeds_by_amount(Sizes sizes) {
            always_exceeds(&sizes);
 }
 
+// The size lacks one dimension of the transfer, and nothing keeps that dimension to 1.
+static bool exceeds_by_factor(const Sizes *sizes) {
+    const Engine *engine = sizes->engine;
+    Terms *terms = engine->terms;
+    Term end = without_wraps(terms, sizes->end), size = without_wraps(terms, sizes->size);
+    Parts summands = term_summands(&end);
+    Parts factors = summands.count == 1 ? term_factors(summands.items) : (Parts){0};
+    for (size_t index = 0; index < factors.count; index++) {
+        Term factor = factors.items[index];
+        if (term_substitute(terms, end, factor, engine->one) == size && !term_is_lost(factor) &&
+            !is_impossible(engine,
+                           term_and(terms, sizes->known, term_less(terms, engine->one, factor))))
+            return true;
+    }
+    return false;
+}
+
 bool exceeds_in_samples(const Engine *engine, const Access *access, Term end, Term size) {
     if (!(size->depends & DEPENDS_OPAQUE) || ((end->depends | size->depends) & DEPENDS_FREE) ||
         !heuristic(engine, "sizes-disagree"))
         return false;
     Term known = access_condition(engine, access);
     Sizes sizes = {engine, state_simplify(engine, end), size, known};
-    if (always_exceeds(&sizes) || exceeds_by_amount(sizes))
+    if (always_exceeds(&sizes) || exceeds_by_amount(sizes) || exceeds_by_factor(&sizes))
         return true;
     Sizes checked = sizes;
     Parts checks = term_conjuncts(&known);
