@@ -108,6 +108,13 @@ static const struct {
      "    clear<<<tiles, dim3(16, 16)>>>((float *)cells.ptr, cells.pitch / 4, shape);\n"
      "}\n",
      "a.cu:6:26 warning unguarded-surplus-threads\n"},
+    {"__global__ void clear(float *cells, int n) { if (threadIdx.x < n) cells[threadIdx.x] = 0; }\n"
+     "void run(float *cells, int n) {\n"
+     "    int blocks, threads;\n"
+     "    cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, clear, 0, n);\n"
+     "    clear<<<(n + threads - 1) / threads, threads>>>(cells, n);\n"
+     "}\n",
+     ""},
     // The device made the count, and knows how many there can be.
     {"__device__ int found[64];\n"
      "void fetch(int *all, const int *counter) {\n"
@@ -121,7 +128,7 @@ static const struct {
 START_TEST(weighs_sizes_from_unseen_callers) {
     Scratch scratch = project_create();
     scratch_write(&scratch, "a.cu", sizes[_i].source);
-    ck_assert_str_eq(LINT(&scratch, "--select=bounds,buffer-limit", "a.cu").findings,
+    ck_assert_str_eq(LINT(&scratch, "--select=bounds,buffer-limit,launch-limit", "a.cu").findings,
                      sizes[_i].findings);
     scratch_destroy(&scratch);
 }

@@ -68,7 +68,8 @@ static void remember_answers(const Engine *engine, const Call *call) {
 void remember_result(Check *check, const Call *call) {
     const Engine *engine = check->engine;
     const char *name = call->function->name;
-    if (call->function->is_library && text_starts_with(name, "cu") && strstr(name, "Device"))
+    if (call->function->is_library && text_starts_with(name, "cu") &&
+        (strstr(name, "Device") || strstr(name, "Occupancy")))
         remember_answers(engine, call);
     Term result = call->result.term;
     if (!result || !result->symbol || !call->node || call->node->type->kind != TYPE_INTEGER ||
