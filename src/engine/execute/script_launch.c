@@ -69,9 +69,14 @@ static bool has_new_barriers(const Engine *engine, const KernelRun *run) {
                    key.count * sizeof *key.items);
 }
 
-// An instantiation that synchronises in a way of its own may go past the budget that they share.
+// An instantiation that synchronises in a way of its own may go past the budget that they share. If
+// it only moves rows of matrices, which the search for races sees too, no other is played.
 static const char *refusal(Engine *engine, Launch *copy, int64_t spent) {
-    if (spent > (has_new_barriers(engine, copy->run) ? 2 : 1) * (int64_t)SCRIPT_STEPS)
+    const KernelRun *run = copy->run;
+    int64_t budget = has_new_barriers(engine, run) ? 2 * SCRIPT_STEPS
+                     : run->has_exact_sync || run->has_fragments || run->has_copies ? SCRIPT_STEPS
+                                                                                    : 0;
+    if (spent > budget)
         return "other launches of this kernel have used up the steps for it";
     if (!settle_block(engine, copy))
         return "the size of the block is not known";
