@@ -364,6 +364,20 @@ static bool overruns_by_dimension(BoundsQuestion *question, RegionEnd end, Overr
     return true;
 }
 
+// A fixed array that the threads index must hold the largest block that the launch chooses.
+static bool overruns_by_block(const BoundsQuestion *question, RegionEnd end, Overrun *overrun) {
+    const Launch *launch = question->access->launch;
+    if (!launch || !is_chosen_block(question->engine, launch) || question->masks.count ||
+        !term_is_constant(question->size) || !(question->offset->depends & DEPENDS_THREAD) ||
+        (question->offset->depends & (DEPENDS_OPAQUE | DEPENDS_ITERATION | DEPENDS_BLOCK)) ||
+        (limits_on(question->engine, question->access->guard, question->offset)->depends &
+         DEPENDS_OPAQUE) ||
+        !find_example(question, block_sample(question->engine, launch, FULL_BLOCK), end, overrun))
+        return false;
+    overrun->evidence = OVERRUN_BY_SIZES;
+    return true;
+}
+
 static bool search(BoundsQuestion *question, Overrun *overrun) {
     const Engine *engine = question->engine;
     const Launch *launch = question->access->launch;
@@ -385,7 +399,8 @@ static bool search(BoundsQuestion *question, Overrun *overrun) {
            (launch && question->sizes.count &&
             (ragged_size(engine, launch, 1) || has_rounded_block(question)) &&
             overruns_end(question, end, true, overrun)) ||
-           overruns_by_dimension(question, end, overrun);
+           overruns_by_dimension(question, end, overrun) ||
+           overruns_by_block(question, end, overrun);
 }
 
 // The same question comes up for each buffer of one size, and in each launch and call.

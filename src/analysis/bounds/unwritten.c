@@ -249,7 +249,9 @@ static const Access *find_reader(Playback *playback) {
 
 static bool play_block(Playback playback, bool at_last_block, UnwrittenRead *found) {
     Walk *walk = &playback.walk;
-    if (!walk_begin(playback.engine, playback.launch, TINY_BLOCK, at_last_block, walk))
+    if (!walk_begin(playback.engine, playback.launch,
+                    block_sample_count(playback.launch) > 1 ? SMALL_BLOCK : TINY_BLOCK,
+                    at_last_block, walk))
         return false;
     Term size = sample_term(walk->sample, playback.region->size.term);
     if (!term_is_constant(size) || size->value < 1 || size->value > MAX_SHARED_BYTES)
@@ -290,7 +292,7 @@ bool find_unwritten_read(const Engine *engine, const Launch *launch, UnwrittenRe
         }
         Playback playback = {engine, launch, region, .steps_left = PLAYBACK_STEPS,
                              .culprit = SOUND};
-        if (block_sample_count(launch) == 1 &&
+        if ((block_sample_count(launch) == 1 || is_chosen_block(engine, launch)) &&
             (play_block(playback, false, found) || play_block(playback, true, found)))
             return true;
     }

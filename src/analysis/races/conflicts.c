@@ -117,6 +117,13 @@ static bool raises_flag(const Access *write, const Access *read, Scope scope) {
            variation_of(write->guard, scope) != VARIES_VISIBLY;
 }
 
+// One thread clears a flag, and others raise it when their data calls for it.
+static bool clears_raised_flag(const Access *clear, const Access *raise, Scope scope) {
+    return is_legible_store(clear, scope) && !clear->stored.term->depends && raise->stored.term &&
+           !raise->stored.term->depends && !(raise->target.offset->depends & DEPENDS_THREAD) &&
+           variation_of(raise->guard, scope) == VARIES_BY_DATA;
+}
+
 static bool is_peek(const Conflict *conflict) {
     const Use *first = conflict->uses[0];
     const Use *second = conflict->uses[1];
@@ -187,7 +194,7 @@ static bool is_idiom(const Engine *engine, const Conflict *conflict) {
     // Threads often store one value to one cell, so two stores count only if seen to differ.
     if (are_both_stores(conflict))
         return !(is_legible_store(one, scope) && is_legible_store(other, scope)) &&
-               heuristic(engine, "equal-stores");
+               !clears_raised_flag(one, other, scope) && heuristic(engine, "equal-stores");
     // A flag such as "found" lets other threads stop early, and to see it late does no harm.
     return (raises_flag(one, other, scope) || raises_flag(other, one, scope)) &&
            heuristic(engine, "raised-flag");

@@ -110,6 +110,13 @@ Sample *block_sample(const Engine *engine, const Launch *launch, int step) {
     return samples[step];
 }
 
+bool is_chosen_block(const Engine *engine, const Launch *launch) {
+    Term threads = without_wraps(engine->terms, launch->block[0].term);
+    return threads->kind == TERM_CHOICE && !term_is_lost(threads) && !launch->is_library &&
+           (term_is_constant(threads->operands[1]) || term_is_constant(threads->operands[2])) &&
+           term_is(launch->block[1].term, 1) && term_is(launch->block[2].term, 1);
+}
+
 static int64_t blocks_for_size(const Engine *engine, const Launch *launch, int axis, int64_t size) {
     Sample *sample = sample_create(engine, launch);
     sample_bind_block(sample, SMALL_BLOCK);
