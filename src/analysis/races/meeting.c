@@ -282,6 +282,7 @@ static bool is_proof(const Engine *engine, const Conflict *conflict, const Race 
             is_proven &=
                 !race->threads[side].block[axis] ||
                 race->threads[side].block[axis] < state_range(engine, launch->grid[axis].term).low;
+        is_proven = is_proven && !is_dropped_by(engine, race->accesses[side], &race->threads[side]);
         Parts conjuncts = term_conjuncts(&race->accesses[side]->guard);
         for (size_t index = 0; index < conjuncts.count; index++)
             is_proven &= !limits_threads(conjuncts.items[index], race->accesses[side]) ||

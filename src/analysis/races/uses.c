@@ -140,3 +140,34 @@ RegionUses uses_by_region(const Engine *engine, const KernelRun *run) {
         read_shapes(engine, uses);
     return regions;
 }
+
+static bool takes_value_of(const Engine *engine, const Access *user, const Access *read) {
+    TermList atoms = {0};
+    Term parts[] = {user->target.offset, user->stored.term, user->guard};
+    for (size_t index = 0; index < COUNT_OF(parts); index++)
+        if (parts[index])
+            opaque_atoms(engine, parts[index], &atoms);
+    EACH(atom, &atoms)
+        if (region_loaded(*atom) == read->target.region &&
+            (*atom)->operands[1] == read->target.offset)
+            return true;
+    return false;
+}
+
+bool is_dropped_by(const Engine *engine, const Access *read, const Thread *reader) {
+    const Launch *launch = read->launch;
+    bool is_used = false;
+    EACH(user, &launch->run->accesses) {
+        if (user <= read || !is_plain(read, ACCESS_READ) || !takes_value_of(engine, user, read))
+            continue;
+        Term guard = user->guard;
+        for (int axis = 0; axis < 3; axis++)
+            if (!term_is_constant(launch->thread[axis]))
+                guard = term_substitute(engine->terms, guard, launch->thread[axis],
+                                        term_constant(engine->terms, reader->index[axis]));
+        if (guard != engine->zero)
+            return false;
+        is_used = true;
+    }
+    return is_used;
+}

@@ -28,6 +28,9 @@ typedef VECTOR(Uses) RegionUses;
 // Leaves out the regions that the kernel does not write.
 RegionUses uses_by_region(const Engine *engine, const KernelRun *run);
 
+// Whether the value of a plain read is seen to be used, but only in code that `reader` skips.
+bool is_dropped_by(const Engine *engine, const Access *read, const Thread *reader);
+
 static inline bool is_in_shared_memory(const Access *access) {
     return access->target.region && access->target.region->space == SPACE_SHARED;
 }

@@ -28,18 +28,26 @@ void sample_bind(Sample *sample, Term term, int64_t value) {
     }
 }
 
-// An extent such as `width / 8` needs a larger input to come to that many threads.
+static int64_t extent_for(const Sample *sample, Term extent, int64_t input) {
+    Sample *trial = sample_create(sample->engine, sample->launch);
+    EACH(binding, &sample->chosen)
+        sample_bind(trial, binding->atom, binding->value);
+    sample_bind(trial, extent, input);
+    return witness_value(&trial->chosen, extent);
+}
+
+// To come to that many threads, `width / 8` needs a larger input, and `32 * warps` a smaller one.
 static void bind_extent(Sample *sample, Term extent, int64_t threads) {
-    int64_t input = threads;
-    for (int64_t scale = 1; scale <= MOST_ITEMS_PER_THREAD && !term_is_constant(extent);
-         scale *= 2) {
-        Sample *trial = sample_create(sample->engine, sample->launch);
-        EACH(binding, &sample->chosen)
-            sample_bind(trial, binding->atom, binding->value);
-        sample_bind(trial, extent, threads * scale);
-        if (witness_value(&trial->chosen, extent) >= threads) {
-            input = threads * scale;
-            break;
+    if (term_is_constant(extent))
+        return;
+    int64_t input = threads, best = extent_for(sample, extent, input);
+    bool is_short = best < threads;
+    for (int64_t scale = 2; scale <= MOST_ITEMS_PER_THREAD && best != threads; scale *= 2) {
+        int64_t other = is_short ? threads * scale : threads / scale;
+        int64_t result = other ? extent_for(sample, extent, other) : 0;
+        if (result >= threads && (best < threads || result < best)) {
+            input = other;
+            best = result;
         }
     }
     sample_bind(sample, extent, input);
