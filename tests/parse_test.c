@@ -234,6 +234,19 @@ START_TEST(a_file_with_two_parses_loses_no_kernel) {
 }
 END_TEST
 
+START_TEST(an_error_in_a_kernel_that_the_device_skips_is_seen) {
+    static const char *const heads[] = {"", "template <class T>"};
+    Scratch scratch = scratch_create();
+    scratch_write(&scratch, "a.cu",
+                  arena_format(scratch.arena,
+                               "#ifndef __CUDA_ARCH__\n"
+                               "%s __global__ void k(int *p) { *p = missing; }\n#endif\n",
+                               heads[_i]));
+    ASSERT_CONTAINS(RUN(&scratch, "cudalint", "a.cu").errors.data, "only partly analysed");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(a_definition_without_its_specifiers_is_the_body) {
     Scratch scratch = scratch_create();
     scratch_write(&scratch, "a.cu",
@@ -453,6 +466,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_kernel_is_hollowed_only_if_its_end_is_plain, 0, COUNT_OF(kernels));
     tcase_add_loop_test(tests, a_file_with_two_parses_loses_no_kernel, 0, COUNT_OF(needed_kernels));
+    tcase_add_loop_test(tests, an_error_in_a_kernel_that_the_device_skips_is_seen, 0, 2);
     tcase_add_loop_test(tests, respelling_keeps_every_offset, 0, COUNT_OF(respellings));
     tcase_add_loop_test(tests, constant_text_is_evaluated, 0, COUNT_OF(constants));
     tcase_add_loop_test(tests, nvcc_dialect_parses, 0, COUNT_OF(dialect));

@@ -6,6 +6,7 @@
 #include "cuda/lower.h"
 #include "cuda/parse/arguments.h"
 #include "cuda/parse/declarations.h"
+#include "cuda/parse/hollow.h"
 #include "cuda/parse/libclang.h"
 #include "cuda/parse/pass.h"
 #include "cuda/parse/searches.h"
@@ -141,6 +142,10 @@ static const char *parse(Loaded *loaded) {
         failure = run_pass(loaded, PASS_HOST, false);
     if (!failure && needs_device_pass(loaded))
         failure = run_pass(loaded, PASS_DEVICE, false);
+    if (!failure && loaded->host.is_hollow &&
+        hollow_hides_kernel(parser->job->path, source_read(parser, parser->job->path)->text,
+                            loaded->host.parsed, loaded->device.parsed))
+        failure = run_pass(loaded, PASS_HOST, false);
     return failure;
 }
 

@@ -79,11 +79,16 @@ static void blank_code(Lexer *lexer, const char *end) {
     }
 }
 
+// If so, moves into its body.
+static bool begins_kernel(Lexer *lexer, Token token) {
+    return !lexer->in_directive && token_is(token, "__global__") && enter_body(lexer);
+}
+
 bool hollow_kernels(Bytes text) {
     bool has_hollowed = false;
     Lexer lexer = lexer_over(text.data);
     for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
-        if (lexer.in_directive || !token_is(token, "__global__") || !enter_body(&lexer))
+        if (!begins_kernel(&lexer, token))
             continue;
         const char *end = end_of_body(lexer);
         if (end)
@@ -91,4 +96,32 @@ bool hollow_kernels(Bytes text) {
         has_hollowed |= end != NULL;
     }
     return has_hollowed;
+}
+
+static bool is_skipped(const CXSourceRangeList *skipped, size_t offset) {
+    for (unsigned index = 0; index < skipped->count; index++) {
+        unsigned start, end;
+        clang_getFileLocation(clang_getRangeStart(skipped->ranges[index]), NULL, NULL, NULL,
+                              &start);
+        clang_getFileLocation(clang_getRangeEnd(skipped->ranges[index]), NULL, NULL, NULL, &end);
+        if (start <= offset && offset < end)
+            return true;
+    }
+    return false;
+}
+
+bool hollow_hides_kernel(const char *path, Bytes text, CXTranslationUnit host,
+                         CXTranslationUnit device) {
+    CXSourceRangeList *on_host = clang_getSkippedRanges(host, clang_getFile(host, path));
+    CXSourceRangeList *on_device = clang_getSkippedRanges(device, clang_getFile(device, path));
+    bool hides = false;
+    Lexer lexer = lexer_over(text.data);
+    for (Token token; !hides && (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        size_t offset = (size_t)(token.text - text.data);
+        hides = begins_kernel(&lexer, token) && is_skipped(on_device, offset) &&
+                !is_skipped(on_host, offset);
+    }
+    clang_disposeSourceRangeList(on_host);
+    clang_disposeSourceRangeList(on_device);
+    return hides;
 }
