@@ -86,6 +86,9 @@ static void on_access(Check *check, const Access *access) {
         !find_witness(engine, about_access("this access is aligned", access),
                       term_and(terms, term_and(terms, known, example), fault), &witness))
         return;
+    int64_t byte = witness_value(&witness, offset);
+    if (length && byte % alignment == 0)
+        return;
     bool is_sure = !length && is_proven(engine, access->launch, known, fault, &witness);
     if (!is_sure && !length && !only_work_is_unknown(engine, limits_on(engine, known, fault)))
         return;
@@ -93,12 +96,13 @@ static void on_access(Check *check, const Access *access) {
     if (region->kind == REGION_UNKNOWN && !heuristic(engine, "given-buffer-is-aligned"))
         return;
 
+    const char *when = describe_sizes(engine, access->launch, &sizes, (Value){0});
     Finding *finding = report_from(
         check, CAUSE(LAYOUT, region), access->site.location,
         "%s %s a '%s' at byte %" PRId64 " of %s, which is not a multiple of %" PRId64 "%s%s",
         describe_culprit(engine, access, &witness), describe_access(access->kind),
-        access->type->spelling, witness_value(&witness, offset), describe_region(engine, region),
-        alignment, length ? "," : "", describe_sizes(engine, access->launch, &sizes, (Value){0}));
+        access->type->spelling, byte, describe_region(engine, region), alignment, *when ? "," : "",
+        when);
     if (!is_sure || region->kind == REGION_UNKNOWN)
         finding->severity = SEVERITY_WARNING;
     add_cause(check, finding, CAUSE(LAYOUT, region, check->info));

@@ -204,6 +204,13 @@ static Operand memberwise_assignment(Body *body, IrNode *target, IrNode *source,
     return operand_make(body, OPERAND_PLACE, emit_then(body, steps, target));
 }
 
+// The class of a variable or a member is known, so the compiler calls its methods directly.
+static bool is_whole_object(const IrNode *self) {
+    const IrNode *holder = self->kind == IR_LOAD ? self->operands.items[0] : NULL;
+    return self->kind == IR_VARIABLE || (self->kind == IR_FIELD && !self->field->is_base) ||
+           (holder && holder->kind == IR_VARIABLE && holder->variable->by_value);
+}
+
 // An operator's object is its first argument; a method's is under the expression that names it.
 static Operand method_call(Body *body, CXCursor cursor, CXCursor callee, CXCursor declaration,
                            IrNode *into) {
@@ -225,7 +232,8 @@ static Operand method_call(Body *body, CXCursor cursor, CXCursor callee, CXCurso
     if (assigns && arguments.count && !cursor_exists(record_written(lowering, record, special)))
         return memberwise_assignment(body, self, arguments.items[0], special);
     IrNode *call = ir_call(body->unit, method, body->here);
-    call->is_virtual = method->is_virtual && (is_operator || clang_Cursor_isDynamicCall(cursor));
+    call->is_virtual = method->is_virtual && !is_whole_object(self) &&
+                       (is_operator || clang_Cursor_isDynamicCall(cursor));
     return finish_call(body, call, method, self, arguments, into);
 }
 
