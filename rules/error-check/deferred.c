@@ -1,7 +1,6 @@
 // Failures that only a later cudaGetLastError could notice.
 #include "rules/error-check/deferred.h"
 
-#include "base/text.h"
 #include "models/table/api.h"
 #include "models/torch/tensors.h"
 #include "rules/error-check/status.h"
@@ -77,18 +76,11 @@ static bool is_foreign(const Doubt *doubt) {
     return doubt->function && doubt->function->foreign;
 }
 
-static bool is_listed(const Strings *names, const char *name) {
-    EACH(listed, names)
-        if (text_equal(*listed, name))
-            return true;
-    return false;
-}
-
 static void settle(Check *check, Route *route) {
     Strings *settled = &route->doubt->settled_for;
     route->is_checked = true;
     EACH(function, &route->functions)
-        if (!is_listed(settled, *function))
+        if (!strings_contain(settled, *function))
             PUSH(check->engine->unit->arena, settled, *function);
 }
 
@@ -118,7 +110,7 @@ static const char *entry_of(const Route *route) {
 
 static bool is_open(const Route *route) {
     return !route->is_checked && !route->may_be_checked &&
-           (route->is_outermost || !is_listed(&route->doubt->settled_for, entry_of(route)));
+           (route->is_outermost || !strings_contain(&route->doubt->settled_for, entry_of(route)));
 }
 
 // The first route that leaves a doubt unchecked, and an outermost one if there is any; or NULL.

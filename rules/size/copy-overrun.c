@@ -56,9 +56,8 @@ static Finding *check_fit(Check *check, const Access *access, const Region *regi
 // same condition chooses the count.
 static bool narrow_to_target(const Engine *engine, Access *access) {
     Term bytes = term_simplify(engine->terms, access->guard, access->bytes.term);
-    bool is_chosen_alike = bytes != access->bytes.term &&
-
-                           bytes != state_simplify(engine, access->bytes.term);
+    bool is_chosen_alike =
+        bytes != access->bytes.term && bytes != state_simplify(engine, access->bytes.term);
     access->bytes.term = bytes;
     return is_chosen_alike;
 }

@@ -1,8 +1,9 @@
-// The growth step behind PUSH.
+// The growth step behind PUSH, sorting, and vectors of strings.
 #include "base/vector.h"
 
-#include <stdlib.h>
+#include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void *vector_reserve(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size) {
@@ -16,6 +17,13 @@ void *vector_reserve(Arena *arena, void *items, size_t count, size_t *capacity, 
 void strings_append(Arena *arena, Strings *strings, const char *const *items, size_t count) {
     for (size_t index = 0; index < count; index++)
         PUSH(arena, strings, items[index]);
+}
+
+bool strings_contain(const Strings *strings, const char *text) {
+    EACH(item, strings)
+        if (text_equal(*item, text))
+            return true;
+    return false;
 }
 
 void vector_sort(void *items, size_t count, size_t item_size,

@@ -8,6 +8,8 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
+
 #define VECTOR(Type)                                                                               \
     struct {                                                                                       \
         __typeof__(Type) *items;                                                                   \
@@ -52,3 +54,4 @@ void vector_sort(void *items, size_t count, size_t item_size,
                    sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *))
 
 void strings_append(Arena *arena, Strings *strings, const char *const *items, size_t count);
+bool strings_contain(const Strings *strings, const char *text);

@@ -210,7 +210,8 @@ static bool may_assume_index(const Screen *screen, const UseGroup *first, const 
                                       varying_part(screen->engine, second->uses[0]->offset);
 }
 
-bool groups_are_apart(Screen *screen, UseGroup *first, UseGroup *second) {
+// Whether a thread in the first group surely never meets another thread in the second.
+static bool groups_are_apart(Screen *screen, UseGroup *first, UseGroup *second) {
     const Engine *engine = screen->engine;
     summarize_group(engine, first);
     summarize_group(engine, second);

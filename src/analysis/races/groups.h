@@ -35,9 +35,6 @@ void summarize_group(const Engine *engine, UseGroup *group);
 // The two halves of a group of several uses.
 UseGroup **halves_of(const Engine *engine, UseGroup *group);
 
-// Whether a thread in the first group surely never meets another thread in the second.
-bool groups_are_apart(Screen *screen, UseGroup *first, UseGroup *second);
-
 // Adds the uses in `earlier` that may meet `use`, a member of `own`, and do not come after it.
 void add_candidates(Screen *screen, UseGroup *earlier, UseGroup *own, const Use *use,
                     UseList *candidates);

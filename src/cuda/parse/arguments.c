@@ -27,7 +27,7 @@ static void add_if(const Parser *parser, Strings *arguments, bool wanted, const 
 static void add_folder(const Parser *parser, Strings *folders, const char *folder) {
     const char *real = path_resolve(parser->arena, "/", folder);
     if (!text_among(real, "/usr/include /usr/local/include") &&
-        !is_listed(&parser->system_folders, real) && !is_listed(folders, real))
+        !strings_contain(&parser->system_folders, real) && !strings_contain(folders, real))
         PUSH(parser->arena, folders, real);
 }
 

@@ -58,7 +58,7 @@ static const char *next_toward_core(const Parser *parser, const char *name) {
 Strings cores_of(const Parser *parser, const char *name, const Strings *held) {
     const char *next = next_toward_core(parser, name);
     Strings cores = next ? cores_of(parser, next, held) : (Strings){0};
-    if (text_among(name, CORES) && !is_listed(held, name))
+    if (text_among(name, CORES) && !strings_contain(held, name))
         PUSH(parser->arena, &cores, name);
     return cores;
 }

@@ -30,10 +30,3 @@ typedef struct {
     bool hollows;           // the parse at hand leaves out the kernels of the job's file: hollow.h
     double precompile_seconds;
 } Parser;
-
-static inline bool is_listed(const Strings *names, const char *name) {
-    EACH(listed, names)
-        if (text_equal(*listed, name))
-            return true;
-    return false;
-}

@@ -102,8 +102,8 @@ static Strings headers_before(const Parser *parser, const Plan *plan, const Outl
     Strings names = {0};
     for (size_t index = 0; index < limit; index++) {
         const char *name = outline->items[index].name;
-        if (outline->items[index].kind != kind || is_listed(&names, name) ||
-            is_listed(&plan->held, name) || is_left_behind(plan, name) ||
+        if (outline->items[index].kind != kind || strings_contain(&names, name) ||
+            strings_contain(&plan->held, name) || is_left_behind(plan, name) ||
             vocabulary_has(&plan->prelude->vocabulary, NAME_OF_FILE, name))
             continue;
         if (kind == STEP_STANDARD_HEADER || !plan->left_behind.count ||
@@ -132,7 +132,7 @@ static const Layer *adopt(const LayerMaker *maker, const Layer *layer) {
 // How many steps come before the first of the headers, or before any library's if that is NULL.
 static size_t steps_before(const Outline *outline, const Strings *headers) {
     EACH(step, outline)
-        if (headers ? step->kind < STEP_MACRO_SET && is_listed(headers, step->name)
+        if (headers ? step->kind < STEP_MACRO_SET && strings_contain(headers, step->name)
                     : step->kind == STEP_LIBRARY_HEADER)
             return (size_t)(step - outline->items);
     return 0;

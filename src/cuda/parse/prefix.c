@@ -71,17 +71,13 @@ static bool describe(Parser *parser, CXTranslationUnit parsed, Strings *notes) {
 // The key covers the headers that were guessed. This covers any others.
 static bool is_current(Parser *parser, const Layer *layer) {
     Strings headers = notes_of_kind(parser->arena, layer, NOTE_HEADER);
-    const char *expected = text_note(parser, &headers);
-    EACH(note, &layer->notes)
-        if (text_equal(*note, expected))
-            return true;
-    return false;
+    return strings_contain(&layer->notes, text_note(parser, &headers));
 }
 
 static bool is_precompiled(const Plan *plan, const char *name) {
     const Vocabulary *prelude = &plan->prelude->vocabulary;
-    return is_listed(&plan->held, name) ||
-           (vocabulary_has(prelude, NAME_OF_FILE, name) && is_listed(&prelude->searched, name));
+    return strings_contain(&plan->held, name) || (vocabulary_has(prelude, NAME_OF_FILE, name) &&
+                                                  strings_contain(&prelude->searched, name));
 }
 
 // The text of the items from `first` on.
@@ -118,7 +114,7 @@ static bool misses_macro(const Parser *parser, const Layer *layer, const Lead *i
 // Whether the items could tell that the layer has come before them.
 static bool comes_too_soon(const Layer *layer, const Strings *headers, const Lead *items) {
     EACH(item, items)
-        if ((item->kind == LEAD_OPENED && is_listed(headers, item->name)) ||
+        if ((item->kind == LEAD_OPENED && strings_contain(headers, item->name)) ||
             (item->kind == LEAD_MACRO_TESTED &&
              vocabulary_has(&layer->vocabulary, NAME_DEFINED, item->name)))
             return true;

@@ -48,7 +48,7 @@ static bool is_ignored_by(const Access *read, const Access *write) {
     Location from = read->site.location, to = write->site.location;
     return read->kind == ACCESS_READ && read->pointer.term == write->pointer.term &&
            read->bytes.term == write->bytes.term && !read->is_volatile && !read->is_atomic &&
-           from.file == to.file && from.line == to.line && from.offset > to.offset;
+           location_same_line(from, to) && from.offset > to.offset;
 }
 
 static void drop_ignored_read(Engine *engine, const Access *write) {
