@@ -10,8 +10,8 @@ typedef struct RuleInfo {
     const char *summary;  // its first paragraph
     Severity severity;    // the usual one; a finding may be milder
     bool on_by_default;
-    const char *symptoms; // what a run may show, space-separated
     bool shows_at_notes;  // a symptom at a note's line counts too
+    const char *symptoms; // what a run may show, space-separated
     const char *page;     // all of it, in Markdown
 } RuleInfo;
 

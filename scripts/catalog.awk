@@ -12,7 +12,7 @@ function flush(identifier) {
     gsub(/-/, "_", identifier)
     printf "#ifdef RULE\nRULE(%s, %s, %s, %s, SEVERITY_%s, %s, %s, %s,\n%s)\n#endif\n",
         identifier, quoted(name), quoted(category), quoted(summary), toupper(severity), on,
-        quoted(symptoms), at_notes, page
+        at_notes, quoted(symptoms), page
     if (checked)
         printf "#ifdef CHECK\nCHECK(%s, %s)\n#endif\n", identifier, quoted(name)
 }

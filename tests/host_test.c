@@ -37,7 +37,7 @@ static const Sample samples[] = {
      "}\n"
      "void third(Grid &g) { layer<<<dim3((g.nx + 31) / 32, g.ny), 32>>>(g.data, g.nx, g.ny); }\n"
      "void clear(Grid &g) { cudaMemset(g.data, 0, 8 * g.nx * g.ny); }\n"
-     "void clear_used(Grid &g) { cudaMemset(g.data, 0, 8 * g.used * g.cells); }\n"
+     "void clear_used(Grid &g) { cudaMemset(g.data, 0, 6 * g.used * g.cells); }\n"
      "struct Scene { double time; Grid grid; };\n"
      "void clear(Scene &s) { cudaMemset(s.grid.data, 0, 12 * s.grid.nx * s.grid.ny); } // "
      "copy-overrun\n"},

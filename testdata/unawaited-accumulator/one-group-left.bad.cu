@@ -1,5 +1,5 @@
 // The wait leaves the only group of products in flight.
-// flags: -arch=sm_90a
+// flags: -gencode=arch=compute_90a,code=sm_90a
 // run: no, ptxas may add the wait itself
 #include "../check.h"
 

@@ -1,5 +1,5 @@
 // The wait leaves no group of products in flight.
-// flags: -arch=sm_90a
+// flags: -gencode=arch=compute_90a,code=sm_90a
 // gap: only the first bytes of the matrices are checked
 #include "../check.h"
 
