@@ -31,9 +31,17 @@ static const char *help(const Access *access, const Overrun *overrun) {
 
 // The rule's state is the lines that it has reported, where a Fortran subscript would only repeat
 // the finding.
+typedef struct {
+    uintptr_t file, line;
+} LineKey;
+
+static LineKey line_of(const Access *access) {
+    return (LineKey){(uintptr_t)access->site.location.file, access->site.location.line};
+}
+
 static void note_line(Check *check, const Access *access) {
-    map_put(check->engine->arena, check->state, &access->site.location.line, sizeof(uint32_t),
-            check);
+    LineKey line = line_of(access);
+    map_put(check->engine->arena, check->state, &line, sizeof line, check);
 }
 
 static void on_access(Check *check, const Access *access) {
@@ -81,8 +89,9 @@ static void on_kernel(Check *check, const Launch *launch) {
         return;
     EACH(subscript, &launch->run->subscripts) {
         const Access *access = &subscript->access;
+        LineKey line = line_of(access);
         if (!term_is_constant(subscript->lower) || term_is(access->target.region->size.term, 0) ||
-            map_get(check->state, &access->site.location.line, sizeof(uint32_t)))
+            map_get(check->state, &line, sizeof line))
             continue;
         const Overrun *overrun = find_overrun(check->engine, access);
         if (overrun) {

@@ -55,6 +55,10 @@ static void drop_ignored_read(Engine *engine, const Access *write) {
     if (!engine->launch || engine->muted || write->kind != ACCESS_WRITE ||
         !term_is_constant(write->stored.term))
         return;
+    // The constant may come from the read, if the cell is known to hold one.
+    if (write->type && ir_is_scalar(write->type) &&
+        term_is_constant(memory_peek(engine, write->pointer.term, write->type).term))
+        return;
     KernelRun *run = engine->launch->run;
     Script *script = engine->script;
     if (script && script->steps.count) {
