@@ -41,6 +41,8 @@ void execute_try(Engine *engine, const IrNode *node);
 
 // loop.c
 void execute_loop(Engine *engine, const IrNode *node);
+
+// assigned.c
 void forget_assigned(Engine *engine, const IrNode *node);
 
 // call.c

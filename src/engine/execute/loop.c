@@ -1,5 +1,5 @@
 // Executes loops. A short loop whose condition is always decided is unrolled. Any other is studied
-// (induction.c), which gives the state after it, and then some iterations are run only for the
+// (trial.c), which gives the state after it, and then some iterations are run only for the
 // rules to see: an arbitrary one, the next too if it holds a barrier, and the first two if it calls
 // CUDA.
 #include "engine/execute/loop.h"

@@ -1,5 +1,5 @@
-// What the two halves of loop execution share: loop.c decides which iterations to run, and
-// induction.c works out what an arbitrary number of them does to the state.
+// What the parts of loop execution share: loop.c decides which iterations to run, trial.c finds the
+// places that they change, and induction.c what an arbitrary number of them does to each.
 #pragma once
 
 #include "engine/execute/executor.h"
@@ -76,6 +76,18 @@ void script_loop(Engine *engine, Loop *loop);
 // Runs muted trials from `entry` until they show nothing new. Paths that return or jump out of the
 // last one stay in the frame.
 void loop_study(Engine *engine, Loop *loop);
+
+// Adds a place that the loop changes, if it has a value now.
+void places_add(Engine *engine, Loop *loop, Place place);
+
+// Before a trial: goes back to `entry`, with each place at its probe.
+void places_probe(Engine *engine, Loop *loop);
+
+// After a trial: gives each place its form. Returns whether another trial could show more.
+bool places_classify(Engine *engine, Loop *loop);
+
+// After the last trial: marks the places on which all threads agree in each iteration.
+void places_find_uniform(Loop *loop);
 
 // Makes the current state the one at the head of the loop after `count` iterations; with NULL,
 // after an unknown number.
