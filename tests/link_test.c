@@ -225,6 +225,25 @@ START_TEST(a_caller_that_checks_does_not_excuse_one_that_does_not) {
 }
 END_TEST
 
+START_TEST(a_caller_that_checks_does_not_excuse_its_namesake) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "idle.cu",
+                  "__global__ void idle() {}\nvoid start() { idle<<<1, 1>>>(); }\n");
+    scratch_write(&scratch, "careful.cu",
+                  "void start();\nstatic void step() { start(); " CHECKED " }\n"
+                  "void run(int) { step(); }\n");
+    ck_assert_str_eq(LINT(&scratch, ".").findings, "");
+    const char *const namesakes[] = {"void run(float) { start(); }",
+                                     "static void step() { start(); }\nauto hook = step;"};
+    for (size_t index = 0; index < COUNT_OF(namesakes); index++) {
+        scratch_write(&scratch, "careless.cu",
+                      arena_format(scratch.arena, "void start();\n%s", namesakes[index]));
+        ck_assert_str_eq(LINT(&scratch, ".").findings, "idle.cu:2:16 note unchecked-launch\n");
+    }
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(a_broken_file_costs_only_its_own_definitions) {
     Scratch scratch = project_create();
     scratch_write(&scratch, "fill.cu", FILL_ON_DEVICE);
@@ -554,6 +573,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_call_into_another_file_leaves_no_function_unfinished, 0, 2);
     tcase_add_test(tests, a_caller_in_another_file_settles_an_unchecked_launch);
     tcase_add_test(tests, a_caller_that_checks_does_not_excuse_one_that_does_not);
+    tcase_add_test(tests, a_caller_that_checks_does_not_excuse_its_namesake);
     tcase_add_test(tests, a_broken_file_costs_only_its_own_definitions);
     tcase_add_test(tests, programs_in_one_tree_are_kept_apart);
     tcase_add_loop_test(tests, the_builds_targets_choose_between_equals, 0, 2);

@@ -5,12 +5,15 @@
 #include "models/torch/tensors.h"
 #include "rules/error-check/status.h"
 
+#include <inttypes.h>
+
 // One chain of functions that leads to a doubt. Calls from one function are alike, since a first
 // call that is checked often vouches for those that are then timed.
 typedef struct Route {
     Doubt *doubt;
-    Strings functions; // from the one that holds the place to the entry point
-    Location call;     // of the first of them, if it is not the entry point
+    IrFunctions functions; // from the one that holds the place to the entry point
+    const char *entry;     // the identity of the last of them
+    Location call;         // of the first of them, if it is not the entry point
     bool is_outermost, is_checked;
     bool may_be_checked; // it ends in another file, and a call that was not followed came after it
 } Route;
@@ -29,6 +32,17 @@ static UnitDoubts *unit_doubts(Check *check) {
     return unit_attachment(check->engine, check->rule, sizeof(UnitDoubts));
 }
 
+// The same text in every file. Overloads share a name, and so may the static functions of two
+// files.
+static const char *identity_of(Arena *arena, const IrFunction *function) {
+    if (function->link_name)
+        return arena_format(arena, "#%" PRIx64, function->link_name);
+    const char *identity = arena_format(arena, "%s:%s", function->location.file, function->name);
+    EACH(parameter, &function->parameters)
+        identity = arena_format(arena, "%s,%s", identity, (*parameter)->type->spelling);
+    return identity;
+}
+
 static Route *route_to(Check *check, Doubt *doubt, Site site) {
     const Engine *engine = check->engine;
     Arena *arena = engine->unit->arena;
@@ -44,12 +58,13 @@ static Route *route_to(Check *check, Doubt *doubt, Site site) {
     route = NEW(arena, Route);
     *route =
         (Route){.doubt = doubt,
+                .entry = identity_of(arena, engine->entry),
                 .call = site.caller ? site.caller->location : (Location){0},
                 .is_outermost = engine->entry->is_main || is_bound_function(engine, engine->entry)};
     for (const Site *step = &site; step; step = step->caller)
         if (step->function && step->function != engine->entry)
-            PUSH(arena, &route->functions, step->function->name);
-    PUSH(arena, &route->functions, engine->entry->name);
+            PUSH(arena, &route->functions, step->function);
+    PUSH(arena, &route->functions, engine->entry);
     map_put(arena, routes, (void *)key.items, key.count * sizeof *key.items, route);
     PUSH(arena, &doubt->routes, route);
     return route;
@@ -77,11 +92,14 @@ static bool is_foreign(const Doubt *doubt) {
 }
 
 static void settle(Check *check, Route *route) {
+    Arena *arena = check->engine->unit->arena;
     Strings *settled = &route->doubt->settled_for;
     route->is_checked = true;
-    EACH(function, &route->functions)
-        if (!strings_contain(settled, *function))
-            PUSH(check->engine->unit->arena, settled, *function);
+    EACH(function, &route->functions) {
+        const char *identity = identity_of(arena, *function);
+        if (!strings_contain(settled, identity))
+            PUSH(arena, settled, identity);
+    }
 }
 
 static void lift(Check *check, bool foreign_too) {
@@ -104,13 +122,9 @@ void lift_doubts(Check *check) {
     lift(check, true);
 }
 
-static const char *entry_of(const Route *route) {
-    return route->functions.items[route->functions.count - 1];
-}
-
 static bool is_open(const Route *route) {
     return !route->is_checked && !route->may_be_checked &&
-           (route->is_outermost || !strings_contain(&route->doubt->settled_for, entry_of(route)));
+           (route->is_outermost || !strings_contain(&route->doubt->settled_for, route->entry));
 }
 
 // The first route that leaves a doubt unchecked, and an outermost one if there is any; or NULL.
@@ -140,10 +154,10 @@ Finding *stand_for(Check *check, const Doubt *doubt, Finding *finding) {
     finding->settled_for = doubt->settled_for;
     EACH(route, &doubt->routes)
         if (!open->is_outermost && is_open(*route))
-            PUSH(check->engine->unit->arena, &finding->left_by, entry_of(*route));
+            PUSH(check->engine->unit->arena, &finding->left_by, (*route)->entry);
     if (doubt->settled_for.count || is_foreign(doubt))
         add_note(check, finding, open->call, "no check follows this call of '%s'",
-                 open->functions.items[0]);
+                 open->functions.items[0]->name);
     return finding;
 }
 
