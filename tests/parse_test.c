@@ -115,6 +115,8 @@ static const char *const dialect[] = {
     "namespace n { struct S { __device__ int g(); }; }\nint n::S::g() { return 1; }",
     "__global__ void k() {}\nvoid f(unsigned n) { k<<<{n, 2}, {8}>>>(); }",
     "__global__ void k(float *p) { if (p > 0 && p >= NULL) *p = 1; }",
+    ("extern const dim3 blockDim;\nextern const uint3 threadIdx;\n"
+     "__global__ void k(int *p) { p[threadIdx.x] = blockDim.x; }"),
     "#define ENDLESS ENDLESS + ENDLESS\n#if ENDLESS || defined(N)\n#include <map>\n#endif\n",
     "#include <library.h>\n__global__ void k(int *p) { *p = same(1); }",
     "#define HEADER \"launch.h\"\n#include HEADER\n",

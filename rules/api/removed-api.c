@@ -11,9 +11,11 @@ static void report_remark(Check *check, const IrRemark *remark) {
     if (!colon)
         return;
     const char *replacement = colon + 1;
+    bool name_stays = text_starts_with(replacement, "the form ");
     Finding *finding =
-        report(check, remark->location, "'%s' was removed in CUDA %.*s, so this does not compile",
-               remark->subject, (int)(colon - remark->detail), remark->detail);
+        report(check, remark->location, "%s'%s' was removed in CUDA %.*s, so this does not compile",
+               name_stays ? "this form of " : "", remark->subject, (int)(colon - remark->detail),
+               remark->detail);
     if (*replacement)
         add_help(check, finding, "use %s", replacement);
     else

@@ -53,7 +53,7 @@ static Term ragged_length(const Engine *engine, const Access *access, Term rest)
     Term length = unknowns.items[0];
     EACH(other, &access->launch->run->accesses) {
         if (other->target.region != access->target.region || !other->type ||
-            other->type->size >= access->type->size)
+            other->type->size <= 0 || other->type->size >= access->type->size)
             continue;
         Term width = term_constant(terms, access->type->size / other->type->size);
         if (term_contains(other->target.offset, term_divide(terms, length, width)) ||

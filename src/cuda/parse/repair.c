@@ -259,6 +259,15 @@ static bool repair_assertion(Spot spot) {
     return repaired;
 }
 
+// nvcc declares `threadIdx` and its kin as variables, so code may repeat that. The repeat gets
+// another name.
+static bool repair_repeated_builtin(Spot spot) {
+    bool is_builtin = strstr(spot.error->main.message, "__cuda_builtin_") && *spot.at != '_';
+    if (is_builtin)
+        *spot.at = '_';
+    return is_builtin;
+}
+
 // The first repair that fits a part of the message, and succeeds, is taken.
 static const struct {
     const char *message;
@@ -273,6 +282,7 @@ static const struct {
     {"ordered comparison between pointer and zero", repair_pointer_order},
     {"constant expression", repair_constant},
     {"variable length array declaration cannot have 'static'", repair_constant_bound},
+    {"with a different type", repair_repeated_builtin},
     {"' cannot overload __", repair_redeclaration},
     {"does not match any declaration in", repair_redeclaration},
     {"no function template matches function template specialization", repair_redeclaration},
