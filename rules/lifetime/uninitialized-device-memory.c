@@ -28,6 +28,13 @@ typedef struct {
     uint32_t first_in_sight;
 } History;
 
+// An accessor that allocates on first use has handed the buffer to whoever filled it.
+static bool is_new_on_first_use(const Engine *engine, const Access *access) {
+    const IrFunction *allocator = access->target.region->site.function;
+    return is_first_use(engine, access) && allocator &&
+           allocator->return_type->kind != TYPE_POINTER;
+}
+
 static bool is_followed(const Check *check, const Access *access) {
     const Engine *engine = check->engine;
     const Region *region = access->target.region;
@@ -37,7 +44,7 @@ static bool is_followed(const Check *check, const Access *access) {
             (!region->is_exposed && !region_precedes_unseen_code(engine, region) &&
              region->id >= ((History *)check->state)->first_in_sight)) &&
            !region->is_many && !region->is_preset &&
-           (access_is_certain(access) || is_first_use(engine, access)) &&
+           (access_is_certain(access) || is_new_on_first_use(engine, access)) &&
            (region->space == SPACE_DEVICE || region->space == SPACE_MANAGED ||
             region->space == SPACE_PINNED ||
             (region->space == SPACE_UNKNOWN && region_is_tensor(region))) &&

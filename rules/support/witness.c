@@ -61,11 +61,15 @@ static bool is_input(Value value) {
     return value.term && (value.term->symbol || (value.term->kind == TERM_CHOICE && !value.origin));
 }
 
-// As in `argc > 1 ? atoi(argv[1]) : 256`.
-static bool has_default(Term term) {
-    return term->kind == TERM_CHOICE && term->operands[1]->symbol &&
-           term_is_constant(term->operands[2]) &&
-           !term_contains(term->operands[0], term->operands[1]);
+// In `argc > 1 ? atoi(argv[1]) : 256`, what counts is the value that is chosen.
+static void name_defaults(SizeNames *names, Term term) {
+    if (!term || !(term->depends & DEPENDS_OPAQUE) || names->steps_left-- <= 0)
+        return;
+    Term input = term_beside_default(term);
+    if (input)
+        name_value(names, input->symbol->name, term);
+    for (size_t index = 0; !input && index < term->count; index++)
+        name_defaults(names, term->operands[index]);
 }
 
 static void name_operands(SizeNames *names, Value value) {
@@ -100,10 +104,13 @@ const char *describe_sizes(const Engine *engine, const Launch *launch, const Val
         if (size->atom->kind == TERM_APPLY && text_equal(size->atom->symbol->name, "int"))
             PUSH(engine->arena, &names.named, size->atom);
     name_arguments(&names, launch, &bytes);
+    for (int axis = 0; launch && axis < 3; axis++)
+        if (term_beside_default(launch->block[axis].term))
+            name_value(&names, extents[axis], launch->block[axis].term);
+    name_defaults(&names, bytes.term);
     name_operands(&names, bytes);
     for (int axis = 0; launch && axis < 3; axis++)
-        if (has_default(launch->block[axis].term))
-            name_value(&names, extents[axis], launch->block[axis].term);
+        name_defaults(&names, launch->grid[axis].term);
     EACH(size, sizes)
         name_value(&names, size->atom->symbol->name, size->atom);
     for (int axis = 0; launch && axis < 3; axis++)

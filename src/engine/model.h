@@ -43,6 +43,8 @@ Value value_from(const Engine *engine, Term term, const IrNode *node, Value left
 // An opaque value of a scalar type. In device code it may differ between threads. A pointer gets a
 // REGION_UNKNOWN.
 Value value_unknown(Engine *engine, const IrType *type, const char *name);
+// The same, as the result of a call of that function.
+Value value_returned(Engine *engine, const IrFunction *function);
 Term term_unknown(Engine *engine, Range range, const char *name);
 
 // An opaque function of its operands: equal operands give equal results, in any thread.

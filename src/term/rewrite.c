@@ -19,6 +19,19 @@ bool term_contains(Term term, Term part) {
     return false;
 }
 
+static Term unwrapped(Term term) {
+    return term->kind == TERM_WRAP ? term->operands[0] : term;
+}
+
+Term term_beside_default(Term term) {
+    term = unwrapped(term);
+    if (term->kind != TERM_CHOICE ||
+        term_is_constant(term->operands[1]) == term_is_constant(term->operands[2]))
+        return NULL;
+    Term input = unwrapped(term->operands[term_is_constant(term->operands[1]) ? 2 : 1]);
+    return input->kind == TERM_SYMBOL && !term_contains(term->operands[0], input) ? input : NULL;
+}
+
 static Term rebuild_list(Terms *terms, Term term, const Term *operands) {
     Parts parts = {operands, term->coefficients, term->count};
     if (term->kind == TERM_SUM)

@@ -80,7 +80,8 @@ typedef enum {
 } SymbolRole;
 
 typedef struct {
-    const char *name; // for messages: "threadIdx.x", "n"
+    const char *name;         // for messages: "threadIdx.x", "n"
+    bool is_named_after_call; // until a variable takes the result
     unsigned depends;
     Range range;
     const struct Region *version_of; // whose contents this names, in a running kernel
@@ -154,6 +155,10 @@ static inline bool term_is(Term term, int64_t value) {
 bool term_real_value(Term term, double *value);
 bool term_contains(Term term, Term part);
 bool term_contains_any(Term term, const TermList *parts);
+
+// The symbol that a choice takes unless it takes a constant, as the input does in
+// `argc > 1 ? atoi(argv[1]) : 256`. NULL for any other term.
+Term term_beside_default(Term term);
 
 // Whether a term rests on something lost. A condition that is forgotten loses its opaque atoms.
 bool term_is_lost(Term term);

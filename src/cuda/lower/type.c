@@ -10,10 +10,11 @@ static bool is_closure(const char *name) {
     return text_starts_with(name, "(lambda");
 }
 
-// cooperative_groups::__v1 is an inline namespace in all but its declaration.
+// cooperative_groups::__v1 is an inline namespace in all but its declaration, and
+// __cudalint_removed is none that the user wrote.
 static bool is_transparent(CXCursor scope, const char *name) {
     if (scope.kind == CXCursor_Namespace)
-        return !*name || *name == '(' || text_equal(name, "__v1") ||
+        return !*name || *name == '(' || text_among(name, "__v1 __cudalint_removed") ||
                clang_Cursor_isInlineNamespace(scope);
     return scope.kind == CXCursor_LinkageSpec || scope.kind == CXCursor_UnexposedDecl;
 }

@@ -222,6 +222,12 @@ static bool repair_unevaluated_call(Spot spot) {
     return false;
 }
 
+// Kernels could once wait for those that they had launched. The prelude declares that form.
+static bool repair_device_wait(Spot spot) {
+    return scan_is(spot.at, "cudaDeviceSynchronize") &&
+           replace(spot, spot.at, "__cudalint_removed::");
+}
+
 // nvcc only warns of a `#pragma unroll` with a wrong count or with no loop.
 static bool repair_unroll(Spot spot) {
     bool repaired = false;
@@ -288,6 +294,7 @@ static const struct {
     {"no function template matches function template specialization", repair_redeclaration},
     {"to follow '#pragma unroll'", repair_unroll},
     {"; must be positive", repair_unroll},
+    {"'cudaDeviceSynchronize'", repair_device_wait},
     {"no matching function for call to", repair_unevaluated_call},
 };
 

@@ -46,7 +46,17 @@ static void touch(Engine *engine, const IrNode *address, Location location, Valu
                                    .is_volatile = is_volatile(address)});
 }
 
-// A region takes the name of the first variable or member that points to it.
+static void name_number(Term term, const char *name) {
+    Term number = term->kind == TERM_SYMBOL ? term : term_beside_default(term);
+    Symbol *symbol = number ? (Symbol *)number->symbol : NULL;
+    if (symbol && !symbol->region && (symbol->is_named_after_call || !symbol->name)) {
+        symbol->name = name;
+        symbol->is_named_after_call = false;
+    }
+}
+
+// A region takes the name of the first variable or member that points to it, and an opaque number
+// of the first that holds it.
 static void lend_name(Engine *engine, Value value, const IrNode *address) {
     if (address->in_model)
         return;
@@ -56,13 +66,8 @@ static void lend_name(Engine *engine, Value value, const IrNode *address) {
                                                     : "";
     if (region && !region->name && region->kind != REGION_VARIABLE && *name)
         region_edit(engine, region)->name = name;
-    // So does an opaque number, for messages that show a size.
-    const IrNode *maker = value.origin ? value.origin->node : NULL;
-    const IrFunction *callee = maker && maker->kind == IR_CALL ? ir_callee(maker) : NULL;
-    Symbol *symbol =
-        !region && value.term->kind == TERM_SYMBOL ? (Symbol *)value.term->symbol : NULL;
-    if (symbol && *name && (!symbol->name || (callee && symbol->name == callee->name)))
-        symbol->name = name;
+    if (!region && *name)
+        name_number(value.term, name);
 }
 
 // A member that is set on some paths keeps its unknown value on the others.

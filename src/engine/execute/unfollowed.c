@@ -215,7 +215,7 @@ void call_unfollowed(Engine *engine, Call *call) {
         memory_expose_globals(engine, !call->function->foreign);
         // The function may have given a definite answer before, so no finding may rest on this one.
         if (call->function->return_type->kind == TYPE_BOOL) {
-            call->result = value_unknown(engine, call->function->return_type, call->function->name);
+            call->result = value_returned(engine, call->function);
             term_lose_atoms(call->result.term);
         }
     } else {

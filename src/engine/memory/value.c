@@ -103,6 +103,13 @@ Value value_unknown(Engine *engine, const IrType *type, const char *name) {
     return value_of(type->kind == TYPE_POINTER ? pointer_unknown(engine, term, type, name) : term);
 }
 
+Value value_returned(Engine *engine, const IrFunction *function) {
+    Value value = value_unknown(engine, function->return_type, function->name);
+    if (value.term->kind == TERM_SYMBOL && !value.term->symbol->region)
+        ((Symbol *)value.term->symbol)->is_named_after_call = true;
+    return value;
+}
+
 static Term operation_symbol(Engine *engine, const char *function, Range range) {
     size_t length = strlen(function);
     char key[sizeof range + length + 1];

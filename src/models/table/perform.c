@@ -129,7 +129,7 @@ static void perform_model(Engine *engine, Call *call, const Model *model) {
     if (call->result_address.term)
         memory_forget(engine, call->result_address.term, term_constant(engine->terms, type->size));
     else if (!call->result.term && ir_is_scalar(type) && !type_is_status(type))
-        call->result = value_unknown(engine, type, call->function->name);
+        call->result = value_returned(engine, call->function);
 }
 
 bool table_call(Engine *engine, Call *call) {

@@ -71,6 +71,12 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t *, cudaGraph_t, const cudaGraphNode
 #endif
 
 #if __CUDALINT_TOOLKIT >= 12000 && defined(__CUDA__)
+// A repair leads a kernel's call here. As an overload, this would make the host's name ambiguous.
+namespace __cudalint_removed {
+__device__ cudaError_t cudaDeviceSynchronize()
+    __CUDALINT_REMOVED(12, "the form that the host calls, or a launch into cudaStreamTailLaunch");
+}
+
 template <class T, int Dimensions = 1, cudaTextureReadMode Mode = cudaReadModeElementType>
 struct __attribute__((device_builtin_texture_type)) __CUDALINT_TEXTURES texture : textureReference {
     texture(int = 0, cudaTextureFilterMode = cudaFilterModePoint,
