@@ -266,6 +266,19 @@ START_TEST(loses_one_file_with_a_worker) {
 }
 END_TEST
 
+// The worker has read _.cu, and is killed while it waits at the pipe. Its successor finds a file
+// there.
+START_TEST(tries_a_file_again_if_its_worker_was_not_new) {
+    Scratch scratch = project_that_hangs();
+    scratch_write(&scratch, "_.cu", BUG);
+    Outcome outcome = project_shell(
+        &scratch, "cudalint -j1 _.cu a.cu & exec 3>pipe.inc; rm pipe.inc; : >pipe.inc; "
+                  "kill -KILL $(cat /proc/$!/task/$!/children); wait $!");
+    ck_assert_msg(outcome.status == 1, "%s", outcome.errors.data);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(leaves_no_worker_after_an_interrupt) {
     Scratch scratch = project_that_hangs();
     Child run = signalled_run(&scratch, false, SIGINT);
@@ -289,5 +302,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, stops_a_worker_at_its_limits);
     tcase_add_test(tests, waiting_does_not_count_as_time);
     tcase_add_test(tests, loses_one_file_with_a_worker);
+    tcase_add_test(tests, tries_a_file_again_if_its_worker_was_not_new);
     tcase_add_test(tests, leaves_no_worker_after_an_interrupt);
 }

@@ -1,4 +1,4 @@
-// The heap of a worker: a process that allocates much, lives briefly, and forks no more.
+// The heap of a worker: a process that allocates much for each file, and frees it all for the next.
 #pragma once
 
 // From now on malloc keeps what is freed, and takes huge pages where the system gives them.

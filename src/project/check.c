@@ -35,7 +35,7 @@ static void resolve_place(Location *place, const Location *whole, void *context)
     place->file = place->file ? resolve(names, place->file) : NULL;
 }
 
-// Replaces the result's findings and coverage, and adds to its cost.
+// Replaces the result's findings and coverage, and adds to its cost. The unit is closed.
 static IrUnit *examine(Arena *arena, const Settings *settings, const Job *job,
                        const AnalysisOptions *analysis, Result *result) {
     double started = cpu_seconds();
@@ -52,6 +52,8 @@ static IrUnit *examine(Arena *arena, const Settings *settings, const Job *job,
         result->findings = analyze(unit, analysis);
         result->coverage = unit->coverage;
     }
+    if (unit->close)
+        unit->close(unit);
     result->cost.precompiling += unit->precompile_seconds;
     result->cost.parsing += loaded - started - unit->precompile_seconds;
     result->cost.analysis += cpu_seconds() - loaded;
@@ -80,7 +82,6 @@ Result check_job(Arena *arena, const Settings *settings, const Job *job,
     if (unit->lacks_body) {
         Job *thorough = arena_copy(arena, job, sizeof *job);
         thorough->library_bodies = true;
-        unit->close(unit);
         examine(arena, settings, thorough, analysis, &result);
     }
 

@@ -1,5 +1,5 @@
-// The one place where a job becomes a result: front end, then engine. It runs in a worker process
-// and leaves its memory for that process's end to release.
+// The one place where a job becomes a result: front end, then engine. It runs in a worker
+// process, and leaves no memory in use but the arena's.
 #pragma once
 
 #include "project/analyze.h"

@@ -13,8 +13,9 @@ typedef struct {
     int status; // as waitpid gives it, once it has ended
 } Child;
 
-// `work` writes its output to the descriptor and returns whether it could. Its standard output goes
-// to standard error. Returns false, with `errno` set, if no process could be started.
+// `work` writes its output to the descriptor, where it may also read what the parent sends, and
+// returns whether it could. Its standard output goes to standard error. Returns false, with `errno`
+// set, if no process could be started.
 bool child_start(Child *child, bool (*work)(int descriptor, const void *context),
                  const void *context);
 

@@ -1,4 +1,4 @@
-// Checks targets in worker processes, one process for each file, within the limits of time and
+// Checks targets in worker processes, each file within the limits of time and
 // memory. Whatever becomes of a worker, its target ends up settled.
 #pragma once
 

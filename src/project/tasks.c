@@ -10,21 +10,25 @@ typedef struct {
     Plan *plan;
     const Program *program;
     ResultCache cache;
-    Digest key; // of the target that was last looked for, which a worker inherits
 } Work;
+
+static Digest job_key(const Work *work, const Target *target) {
+    return result_cache_key(&work->cache, &target->job, &target->config->analysis);
+}
 
 static bool recall_job(void *context, Target *target) {
     Work *work = context;
-    work->key = result_cache_key(&work->cache, &target->job, &target->config->analysis);
-    return result_cache_find(&work->cache, work->key, work->plan->arena, &target->result);
+    return result_cache_find(&work->cache, job_key(work, target), work->plan->arena,
+                             &target->result);
 }
 
 static Result perform_job(void *context, Arena *arena, const Target *target) {
     const Work *work = context;
     const Settings *settings = work->plan->settings;
+    Digest key = job_key(work, target);
     int64_t started = inputs_now();
     Result result = check_job(arena, settings, &target->job, &target->config->analysis);
-    result_cache_save(arena, settings, work->key, &result, started);
+    result_cache_save(arena, settings, key, &result, started);
     return result;
 }
 
@@ -34,17 +38,25 @@ void tasks_read(Plan *plan, const Targets *targets) {
              &(Task){plan->is_linked ? "reading" : "checking", &work, recall_job, perform_job});
 }
 
+static const ProgramPart *part_of(const Work *work, const Target *target) {
+    return map_get_string(&work->program->by_path, target->path);
+}
+
+static Digest part_key(const Work *work, const Target *target) {
+    return result_cache_part_key(&work->cache, part_of(work, target)->digest,
+                                 &target->config->analysis);
+}
+
 static bool recall_part(void *context, Target *target) {
     Work *work = context;
-    const ProgramPart *part = map_get_string(&work->program->by_path, target->path);
-    work->key = result_cache_part_key(&work->cache, part->digest, &target->config->analysis);
-    return result_cache_find(&work->cache, work->key, work->plan->arena, &target->result) &&
-           program_agrees(work->program, part, &target->result.needs.questions);
+    return result_cache_find(&work->cache, part_key(work, target), work->plan->arena,
+                             &target->result) &&
+           program_agrees(work->program, part_of(work, target), &target->result.needs.questions);
 }
 
 // The last analysis of a file is kept with its trace, under a key that no edit changes.
-static Result analyze_part(Work *work, Arena *arena, const Target *target,
-                           const ProgramPart *part) {
+static Result analyze_part(Work *work, Arena *arena, const Target *target) {
+    const ProgramPart *part = part_of(work, target);
     const AnalysisOptions *analysis = &target->config->analysis;
     Digest key = result_cache_part_key(&work->cache, part->build, analysis);
     Store store = {arena, key ? work->cache.inputs.store.folder : NULL};
@@ -63,12 +75,11 @@ static Result perform_part(void *context, Arena *arena, const Target *target) {
     Work *work = context;
     const Settings *settings = work->plan->settings;
     double started = cpu_seconds();
-    Result result =
-        analyze_part(work, arena, target, map_get_string(&work->program->by_path, target->path));
+    Result result = analyze_part(work, arena, target);
     result.trace = (Trace){0};
     check_place_result(arena, settings, &target->job, &result);
     result.cost.analysis = cpu_seconds() - started;
-    result_cache_save(arena, settings, work->key, &result, inputs_now());
+    result_cache_save(arena, settings, part_key(work, target), &result, inputs_now());
     return result;
 }
 
