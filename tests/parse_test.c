@@ -117,6 +117,9 @@ static const char *const dialect[] = {
     "__global__ void k(float *p) { if (p > 0 && p >= NULL) *p = 1; }",
     ("extern const dim3 blockDim;\nextern const uint3 threadIdx;\n"
      "__global__ void k(int *p) { p[threadIdx.x] = blockDim.x; }"),
+    ("#ifdef __CUDA_ARCH__\n__device__ int flip(int x) { return __brev(x); }\n"
+     "#else\n#define flip(x) (x)\n#endif\n"
+     "__global__ void k(int *p) { *p = flip(1); }\nint f() { return flip(2); }"),
     "#define ENDLESS ENDLESS + ENDLESS\n#if ENDLESS || defined(N)\n#include <map>\n#endif\n",
     "#include <library.h>\n__global__ void k(int *p) { *p = same(1); }",
     "#define HEADER \"launch.h\"\n#include HEADER\n",

@@ -98,12 +98,20 @@ static bool stores_ticket(const Access *access) {
            !tests_distinct_value(access->guard);
 }
 
+// What a loop has computed for a whole block may follow from the block's place along one axis
+// only, the same one that picks the cell.
+static bool may_follow_from_cell(const Access *access) {
+    Term stored = access->stored.term;
+    return term_is_lost(stored) && !(stored->depends & (DEPENDS_THREAD | DEPENDS_PER_THREAD)) &&
+           (access->target.offset->depends & DEPENDS_BLOCK);
+}
+
 // Whether the terms show what a thread stores, and whether it does.
 static bool is_legible_store(const Access *access, Scope scope) {
     if (is_distinct(access->stored.term))
         return stores_ticket(access) || variation_of(access->guard, scope) == VARIES_VISIBLY;
     return access->stored.term && variation_of(access->stored.term, scope) != VARIES_UNKNOWN &&
-           variation_of(access->guard, scope) == VARIES_VISIBLY;
+           !may_follow_from_cell(access) && variation_of(access->guard, scope) == VARIES_VISIBLY;
 }
 
 // Whether a thread stores a constant to global memory when its data calls for it, and not to a cell

@@ -73,7 +73,7 @@ static Parse attempt(Parser *parser, Pass pass, const Plan *plan, Prefix *prefix
         parse.verdict = diagnostics_judge(parser, parse.parsed);
         parse.indices = prefix->indices;
         strings_append(parser->arena, &parse.headers, prefix->headers.items, prefix->headers.count);
-        if (read_headers(parser, &parse) && !repair_errors(parser, &parse.verdict))
+        if (read_headers(parser, &parse) && !repair_errors(parser, pass, &parse.verdict))
             return parse;
         clang_disposeTranslationUnit(parse.parsed);
         if (!prefix_is_current(parser, prefix))

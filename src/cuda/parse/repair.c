@@ -16,6 +16,7 @@ enum {
 // A place in the text that clang sees. `at` is NULL outside the user's files.
 typedef struct {
     Parser *parser;
+    Pass pass;
     const CompileError *error; // that is being repaired
     char *file, *at;
 } Spot;
@@ -210,11 +211,13 @@ static bool repair_overload(Spot spot) {
     return name && *scan_until(name, ";{") == ';' && repair_redeclaration(spot);
 }
 
-// Host code may ask for the type of a call that only the device can make.
+// Host code may ask for the type of a call that only the device can make. And when nvcc compiles
+// for the device, it does not mind what host code calls.
 static bool repair_unevaluated_call(Spot spot) {
     const char *line = memrchr(spot.file, '\n', (size_t)(spot.at - spot.file));
     line = line ? line : spot.file;
-    if (!memmem(line, (size_t)(spot.at - line), "decltype", strlen("decltype")))
+    if (spot.pass == PASS_HOST &&
+        !memmem(line, (size_t)(spot.at - line), "decltype", strlen("decltype")))
         return false;
     EACH(note, &spot.error->notes)
         if (strstr(note->message, "call to __device__ function from __host__ function"))
@@ -305,16 +308,18 @@ static bool repair_error(Spot spot) {
     return repair_assertion(spot);
 }
 
-static bool repair_each(Parser *parser, const CompileErrors *errors, bool (*repair)(Spot spot)) {
+static bool repair_each(Parser *parser, Pass pass, const CompileErrors *errors,
+                        bool (*repair)(Spot spot)) {
     bool repaired = false;
     EACH(error, errors) {
-        Spot spot = move_to((Spot){.parser = parser, .error = error}, &error->main.spelled);
+        Spot spot =
+            move_to((Spot){.parser = parser, .pass = pass, .error = error}, &error->main.spelled);
         repaired |= repair(spot);
     }
     return repaired;
 }
 
-bool repair_errors(Parser *parser, const Verdict *verdict) {
-    return repair_each(parser, &verdict->errors, repair_error) ||
-           repair_each(parser, &verdict->warnings, repair_overload);
+bool repair_errors(Parser *parser, Pass pass, const Verdict *verdict) {
+    return repair_each(parser, pass, &verdict->errors, repair_error) ||
+           repair_each(parser, pass, &verdict->warnings, repair_overload);
 }
