@@ -105,6 +105,16 @@ static const Limit *find_either_test(const RoundedAxis *rounded, Term conjunct) 
     return own;
 }
 
+// Whether a condition rests on arithmetic with the block and the count that is not followed.
+static bool hides_the_count(const RoundedAxis *rounded, Term condition) {
+    TermList unknowns = {0};
+    opaque_atoms(rounded->engine, condition, &unknowns);
+    EACH(unknown, &unknowns)
+        if (!((*unknown)->depends & DEPENDS_LOADED) && holds_to_size(rounded, *unknown))
+            return true;
+    return false;
+}
+
 // Whether a condition may be there to stop the last threads. It is not if it also holds far beyond
 // them while its unknowns are small, as `i >= first` and `i % width < used` do.
 static bool may_end_the_grid(const RoundedAxis *rounded, Term condition) {
@@ -114,6 +124,8 @@ static bool may_end_the_grid(const RoundedAxis *rounded, Term condition) {
     };
     if (!(condition->depends & DEPENDS_OPAQUE) || !term_contains(condition, rounded->block))
         return false;
+    if (hides_the_count(rounded, condition))
+        return true;
     Position position = first_position(rounded, condition, rounded->axis, SMALL_UNKNOWN);
     position.block->atom = rounded->block;
     position.spacing = 1;

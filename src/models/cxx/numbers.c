@@ -93,16 +93,23 @@ static void absolute(const Use *use) {
     give_term(use, term_maximum(use->terms, number, term_scale(use->terms, number, -1)));
 }
 
+// Code that has only `fminf` to hand clamps whole numbers with it.
+static Term real_extreme(const Use *use, bool is_least, Term left, Term right) {
+    Term operands[] = {left, right};
+    double first = 0, second = 0;
+    if (term_real_value(left, &first) && term_real_value(right, &second))
+        return operands[(second < first) == is_least];
+    Term one = whole_number(use->engine, left), other = whole_number(use->engine, right);
+    if (one && other)
+        return as_real(use, (is_least ? term_minimum : term_maximum)(use->terms, one, other));
+    return term_pure(use->engine, is_least ? "fmin" : "fmax", ANY_INTEGER, operands, 2);
+}
+
 static Value extreme_of(const Use *use, const IrType *type, bool is_least, Value left,
                         Value right) {
     Term term = NULL;
     if (type->kind == TYPE_FLOAT) {
-        Term operands[] = {left.term, right.term};
-        double first = 0;
-        double second = 0;
-        term = term_real_value(left.term, &first) && term_real_value(right.term, &second)
-                   ? operands[(second < first) == is_least]
-                   : term_pure(use->engine, is_least ? "fmin" : "fmax", ANY_INTEGER, operands, 2);
+        term = real_extreme(use, is_least, left.term, right.term);
     } else {
         // A negative term of an unsigned type stands for a great number, as the engine's `<` knows.
         static const IrNode less = {.kind = IR_BINARY, .operation = OP_LESS};
