@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <time.h>
@@ -18,6 +19,7 @@
 // Change this with the layout of any entry.
 #define FORMAT "v1"
 #define LOCK_NAME "lock"
+#define USE_MARK ".used"
 
 enum {
     ROOM_TO_BUILD = 256 << 20,
@@ -70,6 +72,15 @@ bool store_touch(const char *path) {
     return true;
 }
 
+void store_touch_input(const Store *store, const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_mtime)
+        store_touch(path);
+    const char *mark = arena_format(store->arena, "%s" USE_MARK, path);
+    if (!store_touch(mark))
+        file_replace(mark, "", 0);
+}
+
 bool store_read(const Store *store, Digest key, const char *kind, Bytes *bytes) {
     const char *path = store_path(store, key, kind);
     Digest checksum;
@@ -120,6 +131,10 @@ static int by_last_use(const void *left, const void *right) {
     return (first > second) - (first < second);
 }
 
+static time_t last_use(const struct stat *status) {
+    return MAX(status->st_atime, status->st_mtime);
+}
+
 void store_trim(const Store *store, int64_t limit) {
     int descriptor = open(store->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
@@ -132,8 +147,11 @@ void store_trim(const Store *store, int64_t limit) {
         if (fstatat(descriptor, file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
             !S_ISREG(status.st_mode) || text_equal(file->d_name, LOCK_NAME))
             continue;
-        time_t used = status.st_atime > status.st_mtime ? status.st_atime : status.st_mtime;
+        time_t used = last_use(&status);
         int64_t size = status.st_blocks * S_BLKSIZE;
+        const char *mark = arena_format(store->arena, "%s" USE_MARK, file->d_name);
+        if (fstatat(descriptor, mark, &status, AT_SYMLINK_NOFOLLOW) == 0)
+            used = MAX(used, last_use(&status));
         PUSH(store->arena, &entries, {arena_string(store->arena, file->d_name), size, used});
         total += size;
     }

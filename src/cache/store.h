@@ -35,6 +35,10 @@ bool store_write(const Store *store, Digest key, const char *kind, const void *d
 // written into each precompiled header that builds on it. False if it is not there.
 bool store_touch(const char *path);
 
+// The same for a file that is among the inputs of an entry. To touch it would change its ctime, and
+// then all of it would be read to see that it is the same. So an empty file beside it is touched.
+void store_touch_input(const Store *store, const char *path);
+
 // Waits until no other process is making the large entry `key`, and returns a descriptor to close
 // when this one has. Returns -1 if the folder is read-only or nearly full.
 int store_lock(const Store *store, Digest key);

@@ -121,7 +121,7 @@ static bool load(const LayerMaker *maker, const Recipe *recipe, Layer *layer) {
         return false;
     layer->path = record->precompiled ? store_path(store, record->precompiled, PRECOMPILED) : NULL;
     if (layer->path)
-        store_touch(layer->path);
+        store_touch_input(store, layer->path);
     return true;
 }
 
