@@ -442,6 +442,24 @@ START_TEST(findings_in_a_precompiled_own_header_are_the_same) {
 }
 END_TEST
 
+// There is one prelude for each side, and no second pair with the libraries' bodies.
+START_TEST(a_kernel_that_fails_to_instantiate_needs_no_other_headers) {
+    Scratch scratch = scratch_create();
+    scratch_write(&scratch, "a.cu",
+                  "namespace inner { template <class T> __global__ void fill(T *data) {\n"
+                  "#ifdef __CUDA_ARCH__\n"
+                  "  data[0] = 1;\n"
+                  "#endif\n"
+                  "  data[1] = T::count;\n"
+                  "} }\n"
+                  "void run(int *data) { inner::fill<<<1, 1>>>(data); }\n");
+    Outcome outcome = RUN(&scratch, "cudalint", "--cache-dir=cache", "a.cu");
+    ASSERT_CONTAINS(outcome.errors.data, "a.cu:5: type 'int' cannot be used prior to '::'");
+    ck_assert_uint_eq(cache_files(&scratch, ".pch").count, 2);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 static const char *const entry_kinds[] = {".pch", ".layer", ".inputs", ".result"};
 
 START_TEST(a_truncated_entry_is_a_miss) {
@@ -523,6 +541,27 @@ START_TEST(trimming_removes_what_was_used_longest_ago) {
 }
 END_TEST
 
+START_TEST(an_input_is_marked_as_used_without_being_changed) {
+    Scratch scratch = scratch_create();
+    Store store;
+    ck_assert(store_open(scratch.arena, scratch.folder, &store));
+    const char *paths[] = {store_path(&store, 0, "entry"), store_path(&store, 1, "entry")};
+    for (Digest key = 0; key < COUNT_OF(paths); key++) {
+        ck_assert(store_write(&store, key, "entry", "text", 4));
+        struct timespec times[] = {{.tv_sec = (time_t)key}, {0}};
+        ck_assert_int_eq(utimensat(AT_FDCWD, paths[key], times, 0), 0);
+    }
+    struct stat before, after;
+    ck_assert_int_eq(stat(paths[0], &before), 0);
+    store_touch_input(&store, paths[0]);
+    store_trim(&store, before.st_blocks * S_BLKSIZE);
+    ck_assert_int_eq(stat(paths[0], &after), 0);
+    ck_assert_int_eq(after.st_atime, before.st_atime);
+    ck_assert_int_ne(access(paths[1], F_OK), 0);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(a_file_that_changed_while_it_was_read_is_not_recorded) {
     Scratch scratch = scratch_create();
     Inputs inputs = {0};
@@ -584,11 +623,13 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_header_may_change_the_macro_that_configures_it, 0, 2);
     tcase_add_test(tests, a_header_that_cannot_be_precompiled_does_not_hold_back_the_toolkits);
     tcase_add_test(tests, an_own_header_is_precompiled_though_no_call_names_its_instantiations);
+    tcase_add_test(tests, a_kernel_that_fails_to_instantiate_needs_no_other_headers);
     tcase_add_loop_test(tests, a_truncated_entry_is_a_miss, 0, COUNT_OF(entry_kinds));
     tcase_add_test(tests, two_runs_at_once_build_each_header_once);
     tcase_add_test(tests, a_cache_that_cannot_be_written_is_only_slow);
     tcase_add_test(tests, a_folder_that_others_can_write_is_not_used);
     tcase_add_test(tests, trimming_removes_what_was_used_longest_ago);
+    tcase_add_test(tests, an_input_is_marked_as_used_without_being_changed);
     tcase_add_test(tests, a_file_that_changed_while_it_was_read_is_not_recorded);
     tcase_add_loop_test(tests, a_template_that_only_a_library_instantiates_is_analysed, 0, 2);
 }

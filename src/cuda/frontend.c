@@ -118,6 +118,14 @@ static bool needs_device_pass(Loaded *loaded) {
     return loaded->unit.job->language == LANGUAGE_CUDA && tests_architecture && has_device_code;
 }
 
+static bool device_lacks_kernel(Loaded *loaded) {
+    Parser *parser = &loaded->parser;
+    const Parse *device = &loaded->device;
+    return (device->verdict.reason && hollow_hides_failure(parser->arena, device->parsed)) ||
+           hollow_hides_kernel(parser->job->path, source_read(parser, parser->job->path)->text,
+                               loaded->host.parsed, device->parsed);
+}
+
 static const char *parse(Loaded *loaded) {
     Parser *parser = &loaded->parser;
     Arena *arena = parser->arena;
@@ -142,9 +150,7 @@ static const char *parse(Loaded *loaded) {
         failure = run_pass(loaded, PASS_HOST, false);
     if (!failure && needs_device_pass(loaded))
         failure = run_pass(loaded, PASS_DEVICE, false);
-    if (!failure && loaded->host.is_hollow &&
-        hollow_hides_kernel(parser->job->path, source_read(parser, parser->job->path)->text,
-                            loaded->host.parsed, loaded->device.parsed))
+    if (!failure && loaded->host.is_hollow && device_lacks_kernel(loaded))
         failure = run_pass(loaded, PASS_HOST, false);
     return failure;
 }

@@ -3,6 +3,7 @@
 
 #include "base/scan.h"
 #include "base/text.h"
+#include "cuda/cursor.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -124,4 +125,18 @@ bool hollow_hides_kernel(const char *path, Bytes text, CXTranslationUnit host,
     clang_disposeSourceRangeList(on_host);
     clang_disposeSourceRangeList(on_device);
     return hides;
+}
+
+static enum CXChildVisitResult find_invalid_kernel(CXCursor cursor, CXCursor parent,
+                                                   CXClientData data) {
+    (void)parent;
+    bool is_invalid = cursor.kind == CXCursor_FunctionDecl && clang_isInvalidDeclaration(cursor);
+    Cursors attributes = is_invalid ? cursor_attributes(data, cursor) : (Cursors){0};
+    return cursor_has_kind(&attributes, CXCursor_CUDAGlobalAttr) ? CXChildVisit_Break
+                                                                 : CXChildVisit_Continue;
+}
+
+// Instantiations are listed at the top of a parse, whatever their namespace.
+bool hollow_hides_failure(Arena *arena, CXTranslationUnit device) {
+    return clang_visitChildren(clang_getTranslationUnitCursor(device), find_invalid_kernel, arena);
 }

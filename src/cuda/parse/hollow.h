@@ -14,3 +14,7 @@ bool hollow_kernels(Bytes text);
 // neither parse has read its body.
 bool hollow_hides_kernel(const char *path, Bytes text, CXTranslationUnit host,
                          CXTranslationUnit device);
+
+// Whether errors have left the device with no body for a kernel's instantiation, so that the host's
+// empty one would stand for it.
+bool hollow_hides_failure(Arena *arena, CXTranslationUnit device);
