@@ -50,6 +50,19 @@ START_TEST(merges_the_coverage_of_files) {
 }
 END_TEST
 
+START_TEST(a_store_that_did_not_compile_is_not_missing) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "a.cu",
+                  "__device__ void load(float *to) { *(Missing *)to = 1; }\n"
+                  "__global__ void k(float *out) { __shared__ float all[32]; float own[4];\n"
+                  "load(own); load(all); out[threadIdx.x] = own[0] + all[0]; }\n"
+                  "void f(float *out) { k<<<1, 32>>>(out); }\n");
+    Outcome outcome = RUN(&scratch, "cudalint", "--ignore=error-check");
+    ASSERT_CONTAINS(outcome.errors.data, "no findings in 1 file; 1 not fully analysed");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(leaves_out_the_kernels_of_others) {
     Scratch scratch = project_create();
     scratch_write(&scratch, "third_party/scan.cuh", HEADER);
@@ -219,6 +232,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, merges_the_coverage_of_files, 0, COUNT_OF(pairs));
+    tcase_add_test(tests, a_store_that_did_not_compile_is_not_missing);
     tcase_add_test(tests, leaves_out_the_kernels_of_others);
     tcase_add_test(tests, lists_gaps_without_spoiling_a_format);
     tcase_add_loop_test(tests, every_format_shows_a_coverage_warning, 0, COUNT_OF(formats));

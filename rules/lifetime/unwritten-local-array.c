@@ -1,8 +1,9 @@
 // A thread reads an array of its own where nothing has written it.
-#include "rules/support/rule.h"
+#include "rules/support/host.h"
 
 static void on_kernel(Check *check, const Launch *launch) {
-    if (!launch->run || launch->is_repeat || is_imported_launch(launch))
+    if (!launch->run || launch->is_repeat || is_imported_launch(launch) ||
+        is_partly_seen(check->engine))
         return;
     Map told = {0};
     EACH(read, &launch->run->unwritten_reads) {

@@ -1,12 +1,12 @@
 // A result depends on a slot of shared memory that no thread wrote.
 #include "analysis/bounds/unwritten.h"
-#include "rules/support/rule.h"
+#include "rules/support/host.h"
 #include "rules/support/witness.h"
 
 static void on_kernel(Check *check, const Launch *launch) {
     const Engine *engine = check->engine;
     UnwrittenRead found;
-    if (!launch->run || launch->is_repeat || is_imported_launch(launch) ||
+    if (!launch->run || launch->is_repeat || is_imported_launch(launch) || is_partly_seen(engine) ||
         !find_unwritten_read(engine, launch, &found))
         return;
     const Region *region = found.read->target.region;

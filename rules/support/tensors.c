@@ -42,12 +42,20 @@ typedef struct {
     Location places[CARE_COUNT];
 } Examples;
 
+// `x.t().contiguous()` repairs the code's own work, and says nothing of what callers may pass.
+static bool packs_own_result(const IrNode *call) {
+    bool has_result = false;
+    EACH(operand, &call->operands)
+        has_result |= *operand && (*operand)->kind == IR_SEQUENCE;
+    return has_result && torch_care_of(ir_callee(call)) == CARE_CONTIGUITY;
+}
+
 static void find_care(const IrNode *node, void *context) {
     Examples *examples = context;
     IrFunction *callee = node->kind == IR_CALL ? ir_callee(node) : NULL;
     if (callee && !callee->is_library)
         PUSH(examples->unit->arena, &examples->pending, callee);
-    else if (callee && !examples->places[torch_care_of(callee)].file)
+    else if (callee && !examples->places[torch_care_of(callee)].file && !packs_own_result(node))
         examples->places[torch_care_of(callee)] = node->location;
 }
 
