@@ -42,6 +42,14 @@ static bool is_fetched_through(const Engine *engine, Term argument) {
     return region && region->kind == REGION_HANDLE;
 }
 
+// `parameter` is NULL if the function, or that part of its signature, is not known.
+static void expose_argument(Engine *engine, Term argument, const IrVariable *parameter) {
+    if (is_read_only(parameter))
+        memory_expose_const(engine, argument);
+    else
+        memory_expose_object(engine, argument, parameter ? parameter->type->element : NULL);
+}
+
 void engine_call_unknown(Engine *engine, Call *call) {
     const IrFunction *function = call->function;
     if (function && function->is_library && !engine->launch) {
@@ -52,16 +60,14 @@ void engine_call_unknown(Engine *engine, Call *call) {
         memory_forget(engine, call->result_address.term,
                       term_constant(engine->terms, function->return_type->size));
     if (call->self.term)
-        (function && is_read_only(function->self) ? memory_expose_const
-                                                  : memory_expose)(engine, call->self.term);
+        expose_argument(engine, call->self.term, function ? function->self : NULL);
     for (size_t index = 0; index < call->count; index++) {
         Term argument = call->arguments[index].term;
         if (!argument || !(argument->depends & DEPENDS_ADDRESS) ||
             (function && function->is_library && is_fetched_through(engine, argument)))
             continue;
-        bool is_const = function && index < function->parameters.count &&
-                        is_read_only(function->parameters.items[index]);
-        (is_const ? memory_expose_const : memory_expose)(engine, argument);
+        bool is_declared = function && index < function->parameters.count;
+        expose_argument(engine, argument, is_declared ? function->parameters.items[index] : NULL);
     }
 }
 

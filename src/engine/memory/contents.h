@@ -112,6 +112,9 @@ Contents *begin_change(Engine *engine, Change change);
 void forget_region(Engine *engine, const Region *region);
 void escape_contents(Engine *engine, Term pointer); // the pointers stored there are lost to sight
 void memory_expose_globals(Engine *engine, bool internal_too);
+// As `memory_expose`, for a pointer to a `type`, which may be NULL. If that is one member of a
+// caller's object, the other members keep their values.
+void memory_expose_object(Engine *engine, Term pointer, const IrType *type);
 
 // An unknown pointer that may point into any region that `aliases` mentions.
 Term pointer_lost(Engine *engine, Term identity, Term aliases, const IrType *type);

@@ -178,6 +178,45 @@ void memory_expose_const(Engine *engine, Term pointer) {
     expose_except(engine, pointer, pointer_region(engine, pointer, NULL));
 }
 
+// The bytes of the member that has a `part` at `offset`, as itself or as a base. `around` is the
+// member that the search is in.
+static Range member_bytes(const IrType *record, int64_t start, int64_t offset, const IrType *part,
+                          Range around) {
+    if (start == offset && ir_same_type(record, part))
+        return around;
+    EACH(item, &record->fields) {
+        const IrField *field = *item;
+        Range own = {start + field->offset, start + field->offset + field->type->size - 1};
+        if (!record->is_union && !field->is_virtual && own.low <= offset && offset <= own.high)
+            return member_bytes(field->type, own.low, offset, part, field->is_base ? around : own);
+    }
+    return ANY_INTEGER;
+}
+
+static bool leads_back(const Engine *engine, const Region *region) {
+    Reach reach = {.engine = engine};
+    find_pointed_to(&reach, region);
+    for (size_t index = 0; index < reach.found.count; index++)
+        find_pointed_to(&reach, reach.found.items[index]);
+    return map_get_pointer(&reach.seen, region);
+}
+
+void memory_expose_object(Engine *engine, Term pointer, const IrType *type) {
+    Term offset;
+    const Region *region = pointer_region(engine, pointer, &offset);
+    Range member = ANY_INTEGER;
+    if (region && region->kind == REGION_UNKNOWN && region->element && !engine->launch && type &&
+        type->kind == TYPE_RECORD && term_is_constant(offset))
+        member = member_bytes(region->element, 0, offset->value, type, ANY_INTEGER);
+    if (member.high == INT64_MAX || leads_back(engine, region)) {
+        memory_expose(engine, pointer);
+        return;
+    }
+    memory_expose_const(engine, pointer);
+    region_edit(engine, region)->is_exposed = true;
+    memory_apply(engine, (Change){.region = region, .footprint.bytes = member});
+}
+
 void memory_expose_globals(Engine *engine, bool internal_too) {
     if (engine->launch)
         return;
