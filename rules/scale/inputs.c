@@ -7,6 +7,7 @@
 #include "analysis/threads/ragged.h"
 #include "base/text.h"
 #include "rules/launch/shared_bytes.h"
+#include "rules/scale/stand_ins.h"
 #include "rules/support/element.h"
 
 #include <inttypes.h>
@@ -203,7 +204,7 @@ static const char *name_of(const Engine *engine, const Launch *launch, Value amo
     return search.name ? search.name : describe_name(engine, call);
 }
 
-static bool is_input(const Engine *engine, Term atom) {
+bool is_input(const Engine *engine, Term atom) {
     const CallResult *result = map_get_pointer(results_of(engine), atom);
     if (may_be_round(engine, atom) || atom->range.high < INT32_MAX || region_loaded(atom) ||
         (atom->depends & (DEPENDS_FREE | DEPENDS_PER_BLOCK | DEPENDS_PER_THREAD | DEPENDS_ADDRESS)))
@@ -225,41 +226,6 @@ static int64_t most_of(const Engine *engine, const char *name) {
     return memory_bytes(engine);
 }
 
-static const char *name_of_load(const Engine *engine, Term load) {
-    const Region *region = region_loaded(load);
-    const char *name = NULL;
-    if (engine->launch && engine->launch->run)
-        EACH(access, &engine->launch->run->accesses)
-            if (access->target.region == region && access->target.offset == load->operands[1] &&
-                access->node)
-                name = describe_name(engine, access->node);
-    return name || !region->name ? name : arena_format(engine->arena, "%s[...]", region->name);
-}
-
-// A row's number that a thread loads, as in `table[ids[i] * width + column]`, is as much the user's
-// choice as the width is. It becomes an input if it is the only data in the amount.
-static void free_loaded_row(const Engine *engine, Threshold *threshold) {
-    TermList atoms = {0}, loads = {0};
-    opaque_atoms(engine, threshold->amount, &atoms);
-    EACH(atom, &atoms)
-        if (region_loaded(*atom))
-            PUSH(engine->arena, &loads, *atom);
-    Term load = loads.count == 1 ? loads.items[0] : NULL, width, rest;
-    const Region *region = load ? region_loaded(load) : NULL;
-    if (!region || region->kind != REGION_UNKNOWN || term_is_lost(load) ||
-        load->range.high < INT32_MAX ||
-        !term_linear_in(engine->terms, threshold->amount, load, &width, &rest) ||
-        term_is_constant(width) || (width->depends & DEPENDS_FREE))
-        return;
-    Term row = term_symbol(engine->terms, (Symbol){.name = name_of_load(engine, load),
-                                                   .depends = DEPENDS_OPAQUE,
-                                                   .range = load->range});
-    threshold->load = load;
-    threshold->row = row;
-    threshold->amount = term_substitute(engine->terms, threshold->amount, load, row);
-    threshold->known = term_substitute(engine->terms, threshold->known, load, row);
-}
-
 // Fortran hands every variable to unseen code by reference, after which it is a new unknown. Its
 // values before and after are no two inputs.
 static bool repeats_a_variable(const Engine *engine, const ScaleInputs *inputs, const char *name) {
@@ -278,8 +244,14 @@ bool pose_threshold(const Engine *engine, const Launch *launch, Value amount, in
         (Threshold){.amount = with_first_results(engine, state_simplify(engine, amount.term)),
                     .most = most,
                     .known = with_first_results(engine, known)};
-    if (most >= INT32_MAX)
+    if (most >= INT32_MAX) {
+        open_launch(engine, threshold);
         free_loaded_row(engine, threshold);
+    }
+    if (most)
+        take_known_sides(engine, threshold);
+    if (most >= INT32_MAX)
+        drop_data(engine, threshold);
     TermList atoms = scale_unknowns(engine, threshold->known, threshold->amount);
     EACH(atom, &atoms) {
         const char *name = is_input(engine, *atom) ? name_of(engine, launch, amount, *atom) : NULL;
@@ -351,9 +323,10 @@ Term launch_is_exact(const Engine *engine, const Launch *launch) {
 }
 
 int64_t value_at(const Engine *engine, const Threshold *threshold, Term term) {
-    if (threshold->load)
-        term = term_substitute(engine->terms, term, threshold->load, threshold->row);
-    return threshold_value(engine, threshold, with_first_results(engine, term));
+    term = with_first_results(engine, term);
+    EACH(stand_in, &threshold->stand_ins)
+        term = term_substitute(engine->terms, term, stand_in->unknown, stand_in->replacement);
+    return threshold_value(engine, threshold, term);
 }
 
 static bool holds_input(const Engine *engine, Value value, const ScaleInput *input) {

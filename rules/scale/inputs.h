@@ -11,6 +11,9 @@ void remember_result(Check *check, const Call *call);
 // And its `on_access` hook, which finds the names of inputs that are read from memory.
 void remember_load(Check *check, const Access *access);
 
+// Whether a user chooses an unknown.
+bool is_input(const Engine *engine, Term atom);
+
 typedef enum {
     INPUT_DIRECT,      // a parameter, or a call's result
     INPUT_MEMBER,      // in memory that the entry point was given

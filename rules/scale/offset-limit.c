@@ -5,6 +5,9 @@
 static void examine(Check *check, const Offset *offset) {
     const Engine *engine = check->engine;
     NarrowParts parts = narrow_parts(engine, offset->index, offset->node);
+    NarrowPart divided;
+    if (find_divided_product(offset->index, &divided))
+        PUSH(engine->arena, &parts, divided);
     if (!parts.count)
         return;
     NumberUse use = use_of_offset(engine, offset);

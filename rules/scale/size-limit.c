@@ -89,6 +89,24 @@ static void examine_count(Check *check, const Launch *launch, Value count, Locat
             report_narrow_part(check, part, &use);
 }
 
+// A loop over a count of 64 bits, with a counter of 32.
+static void examine_counter(Check *check, const Launch *launch, const Comparison *test, int side) {
+    const IrNode *widening = ir_operand(test->node, side);
+    const IrType *type = widening->kind == IR_CONVERT ? widening->operands.items[0]->type : NULL;
+    Value count = test->operands[!side];
+    if (!type || type->kind != TYPE_INTEGER || type->size != 4 || widening->type->size != 8 ||
+        !(test->operands[side].term->depends & DEPENDS_ITERATION) ||
+        (count.term->depends & (DEPENDS_FREE | DEPENDS_PER_BLOCK)) ||
+        narrow_parts(check->engine, count, NULL).count || !has_one_count(check->engine, launch))
+        return;
+    NumberUse use = {{test->node->location, launch->kernel, &launch->site},
+                     "count",
+                     .launch = launch,
+                     .bytes = count.term,
+                     .remark = "so the loop's counter never gets there"};
+    report_narrow_part(check, &(NarrowPart){count, type, test->node, .is_narrowed = true}, &use);
+}
+
 static void examine_share(Check *check, const Launch *launch, const Comparison *test, int side) {
     const Engine *engine = check->engine;
     NarrowPart part;
@@ -112,6 +130,7 @@ static void on_kernel(Check *check, const Launch *launch) {
             if (!(test->operands[side].term->depends & DEPENDS_BLOCK))
                 continue;
             examine_count(check, launch, test->operands[!side], test->node->location);
+            examine_counter(check, launch, test, side);
             examine_share(check, launch, test, side);
         }
 }

@@ -130,7 +130,8 @@ static bool passes_checks(Experiment *experiment, const Sizes *sizes) {
     return all_may_hold(&threshold->values, &experiment->checks);
 }
 
-// Raises an index as far as the guards that hold now allow. False if nothing ends its loop.
+// Raises an index as far as the guards that hold now allow. A loop that only data ends stays at its
+// first iteration, and false is returned.
 static bool raise_index(Experiment *experiment, Binding *index) {
     const Threshold *threshold = experiment->threshold;
     const Valuation *values = &threshold->values;
@@ -147,10 +148,11 @@ static bool raise_index(Experiment *experiment, Binding *index) {
         *(all_may_hold(values, &holding) ? &good : &bad) = index->value;
     }
     index->value = good;
-    if (witness_value(values, threshold->amount) < before)
+    bool is_endless = good == last && (index->atom->depends & DEPENDS_ITERATION) &&
+                      (index->atom->depends & DEPENDS_LOOSE);
+    if (is_endless || witness_value(values, threshold->amount) < before)
         index->value = first;
-    return good < last || (index->atom->depends & (DEPENDS_ITERATION | DEPENDS_LOOSE)) !=
-                              (DEPENDS_ITERATION | DEPENDS_LOOSE);
+    return !is_endless;
 }
 
 // The most that the amount gets to for an input, or -1 if the input never gets there.
@@ -160,8 +162,10 @@ static int64_t peak(Experiment *experiment, const Sizes *sizes) {
         return -1;
     for (size_t index = experiment->first_index; index < values->count; index++)
         values->items[index].value = MAX(0, values->items[index].atom->range.low);
+    // The data that ends a loop may also be what keeps it inside a small buffer.
     for (size_t index = experiment->first_index; index < values->count; index++)
-        if (!raise_index(experiment, &values->items[index]))
+        if (!raise_index(experiment, &values->items[index]) &&
+            experiment->threshold->most < INT32_MAX)
             return -1;
     int64_t amount;
     return all_may_hold(values, &experiment->guards) &&

@@ -15,12 +15,16 @@ typedef struct {
 typedef VECTOR(ScaleInput) ScaleInputs;
 
 typedef struct {
+    Term unknown, replacement;
+} StandIn;
+
+typedef struct {
     Term amount;
     int64_t most; // the limit
     Term known;   // what holds where the amount is used
     // The unknowns that a user chooses. Any other in `scale_unknowns` stays as small as it can be.
     ScaleInputs inputs;
-    Term load, row; // the data that one of them stands for, and that input; or NULL
+    VECTOR(StandIn) stand_ins; // what has been replaced in the amount, in that order
 
     // Set by the search
     Valuation values; // of inputs, threads, blocks and iterations

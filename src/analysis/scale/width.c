@@ -31,8 +31,28 @@ bool is_narrowing(const IrNode *node) {
     return has_width(node->type, 4) && converts_from(node, 8);
 }
 
+static bool has_row_times_width(Term term) {
+    for (size_t index = 0; index < term->count; index++) {
+        Term part = term->operands[index];
+        if (term->kind == TERM_PRODUCT
+                ? (term->depends & DEPENDS_FREE) && part->symbol && (part->depends & DEPENDS_OPAQUE)
+                : (term->kind == TERM_SUM || (term->kind == TERM_CHOICE && index)) &&
+                      has_row_times_width(part))
+            return true;
+    }
+    return false;
+}
+
+// A loop's counter has no origin, and neither has a value that two branches set. Its term may still
+// show a product.
+static bool hides_product(Value value) {
+    return !value.origin && value.term && has_row_times_width(value.term);
+}
+
 // Whether a 32-bit value is a product or a thread's narrowed index, or a sum with one in it.
 static bool holds_product(WidthWalk *walk, Value value) {
+    if (hides_product(value))
+        return true;
     if (!value.origin || term_is_constant(value.term) || walk->steps_left-- <= 0)
         return false;
     const IrNode *node = value.origin->node;
@@ -64,6 +84,9 @@ static bool counts_rows(const Engine *engine, Value product) {
 }
 
 static void visit(WidthWalk *walk, Value value, const IrNode *written) {
+    if (written && has_width(written->type, 4) && hides_product(value))
+        PUSH(walk->engine->arena, &walk->parts,
+             (NarrowPart){value, written->type, written, false, false});
     if (!value.origin || value.term->range.high <= INT32_MAX || value.term->kind == TERM_WRAP ||
         term_is_constant(value.term) || walk->steps_left-- <= 0)
         return;

@@ -126,7 +126,7 @@ static Term scaled(Engine *engine, Term index, const IrType *pointer, int sign) 
 
 static void publish_offset(Engine *engine, const IrNode *base, const IrNode *node, Value index,
                            Term pointer, const IrType *type) {
-    if (engine->muted || node->in_model || !index.origin || index.term->range.high <= INT32_MAX)
+    if (engine->muted || node->in_model || index.term->range.high <= INT32_MAX)
         return;
     Offset offset = {engine_site(engine, node->location),
                      base,

@@ -1,0 +1,18 @@
+// A search can only compute with inputs. These take other unknowns out of a posed threshold.
+#pragma once
+
+#include "analysis/scale/threshold.h"
+
+// A row's number that a thread loads, as in `table[ids[i] * width + column]`, is as much the user's
+// choice as the width is. It becomes an input if it is the only data in the amount.
+void free_loaded_row(const Engine *engine, Threshold *threshold);
+
+// Other data that is added to an offset, such as a loaded column, can only make it larger.
+void drop_data(const Engine *engine, Threshold *threshold);
+
+// A kernel that holds its indices to its sizes gets as far with any block, and with any grid that
+// covers them. So the running launch's extents need not be known.
+void open_launch(const Engine *engine, Threshold *threshold);
+
+// Where a choice has a side that can be computed, assumes that the caller takes that one.
+void take_known_sides(const Engine *engine, Threshold *threshold);
