@@ -1,6 +1,7 @@
 // Some threads of a block wait at a barrier that others, which have not returned, go past.
 #include "analysis/bounds/proof.h"
 #include "analysis/threads/pair.h"
+#include "base/text.h"
 #include "models/device/primitives.h"
 #include "rules/support/rule.h"
 #include "rules/support/witness.h"
@@ -125,6 +126,32 @@ static void check_barrier(Check *check, const Launch *launch, const Barrier *bar
                  : "move the barrier out of the condition, and guard only the work around it");
 }
 
+// A reduction that is not told how many threads have a value takes one from each.
+static bool needs_every_thread(const Call *call) {
+    const char *name = call->function->name;
+    return (text_equal(name, "cub::BlockReduce::Sum") && call->count == 1) ||
+           (text_equal(name, "cub::BlockReduce::Reduce") && call->count == 2);
+}
+
+static void check_returns(Check *check, const Launch *launch, const Barrier *barrier, Term part) {
+    const Engine *engine = check->engine;
+    Barrier counted = *barrier;
+    counted.exited = engine->zero;
+    Pair *pair = thread_pair(engine, launch, block_sample_count(launch) - 1, SCOPE_BLOCK);
+    Valuation witness;
+    if (!(barrier->exited->depends & DEPENDS_THREAD) || !find_split(pair, &counted, part, &witness))
+        return;
+    Thread absent = pair_second_thread(pair, &witness);
+    Finding *finding =
+        report(check, barrier->site.location,
+               "this reduction takes a value from every thread, and %s may have returned",
+               describe_thread(engine, &absent, part->depends & DEPENDS_BLOCK));
+    finding->severity = SEVERITY_WARNING;
+    note_callers(check, finding, barrier->site);
+    add_help(check, finding,
+             "keep the threads with no element in the reduction, with a neutral value");
+}
+
 static void on_kernel(Check *check, const Launch *launch) {
     const Engine *engine = check->engine;
     if (!launch->run || launch->is_repeat)
@@ -140,6 +167,8 @@ static void on_kernel(Check *check, const Launch *launch) {
         PUSH(engine->arena, &seen, part);
         if (!has_reported(check, barrier->site.location))
             check_barrier(check, launch, barrier, part);
+        if (needs_every_thread(barrier->call) && !has_reported(check, barrier->site.location))
+            check_returns(check, launch, barrier, part);
     }
 }
 

@@ -32,9 +32,13 @@ static Sample *part_warp_sample(const Engine *engine, const Launch *launch, int6
         !term_is(launch->block[2].term, 1) || term_is_lost(extent) || sizes.count > 1 ||
         (sizes.count && extent->kind != TERM_CHOICE))
         return NULL;
-    Sample *sample = sample_create(engine, launch);
-    sample_bind(sample, extent, PART_WARP_BLOCK);
-    *threads = witness_value(&sample->chosen, extent);
+    Sample *sample = NULL;
+    *threads = 0;
+    for (int64_t each = 1; each <= MOST_IN_A_VECTOR && *threads < PART_WARP_BLOCK; each *= 2) {
+        sample = sample_create(engine, launch);
+        sample_bind(sample, extent, PART_WARP_BLOCK * each);
+        *threads = witness_value(&sample->chosen, extent);
+    }
     if (*threads % WARP_SIZE == 0 || *threads < WARP_SIZE ||
         (sizes.count && *threads != PART_WARP_BLOCK))
         return NULL;

@@ -1,6 +1,7 @@
 // A grid is rounded up, and the kernel lets the threads that have no element touch memory.
 #include "analysis/bounds/belief.h"
 #include "analysis/bounds/joined.h"
+#include "analysis/bounds/rows.h"
 #include "analysis/bounds/surplus.h"
 #include "models/torch/tensors.h"
 #include "rules/bounds/surfaces.h"
@@ -143,6 +144,22 @@ static void examine_alone(Check *check, const Launch *launch) {
     }
 }
 
+static bool examine_rows(Check *check, const Launch *launch) {
+    const Engine *engine = check->engine;
+    RowMismatch row;
+    if (!find_thread_past_row(engine, launch, &row) || overruns_known_buffer(engine, launch))
+        return false;
+    const char *which =
+        arena_format(engine->arena, "that is past the end of its row%s",
+                     describe_sizes(engine, launch, &row.sample->chosen, (Value){0}));
+    Finding *finding = report_thread(check, row.access, which);
+    add_note(check, finding, launch->site.location,
+             "the block is rounded up, from %" PRId64 " elements to %" PRId64 " threads",
+             row.elements, row.threads);
+    finish_alone(check, finding, row.access, help(SURPLUS_UNTESTED));
+    return true;
+}
+
 static void on_kernel(Check *check, const Launch *launch) {
     const Engine *engine = check->engine;
     if (!launch->run || launch->is_library || launch->is_repeat)
@@ -155,7 +172,7 @@ static void on_kernel(Check *check, const Launch *launch) {
     bool is_suspected = suspect(check, launch);
     Surplus found;
     if (!find_surplus(engine, launch, &found)) {
-        if (!is_suspected)
+        if (!is_suspected && !examine_rows(check, launch))
             examine_alone(check, launch);
         return;
     }

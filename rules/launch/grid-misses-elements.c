@@ -45,8 +45,9 @@ static bool is_given_leftover(const Engine *engine, const Shortfall *first, cons
 
 // Only a launch that is told where the first one stopped can take the remainder of an unknown size.
 static bool takes_the_rest(const Engine *engine, const Shortfall *first, const Launch *second) {
-    bool may_be_part = !first->quotients.count || (3 * first->reached <= 2 * first->wanted &&
-                                                   first->launch->kernel == second->kernel);
+    bool may_be_part =
+        (!first->quotients.count && !first->is_of_row) ||
+        (3 * first->reached <= 2 * first->wanted && first->launch->kernel == second->kernel);
     return (may_be_part && continues(engine, first->launch, second)) ||
            is_given_leftover(engine, first, second);
 }
@@ -78,21 +79,27 @@ static void on_access(Check *check, const Access *access) {
                 is_leftover(check->engine, &earlier->quotients, access->target.offset);
 }
 
+static const char *help(const Shortfall *found) {
+    if (found->is_of_row)
+        return "a block with a cap needs a kernel that loops, stepping by blockDim";
+    return found->is_capped
+               ? "a grid with a cap needs a kernel that loops, stepping by gridDim * blockDim"
+               : "size each axis of the grid by its own extent, rounding up: (n + threads - 1) / "
+                 "threads";
+}
+
 static void report_shortfall(Check *check, const Shortfall *found) {
     const Engine *engine = check->engine;
     Site site = found->launch->site;
     const char *sizes = describe_sizes(engine, found->launch, &found->sample->chosen, (Value){0});
     Finding *finding =
-        report(check, site.location, "the grid reaches only %" PRId64 " of %" PRId64 " elements%s",
-               found->reached, found->wanted, sizes);
+        report(check, site.location, "%s reaches only %" PRId64 " of %" PRId64 " elements%s%s",
+               found->is_of_row ? "a block" : "the grid", found->reached, found->wanted,
+               found->is_of_row ? " in its row" : "", sizes);
     add_note(check, finding, found->guard, "the index stops at %" PRId64 ", short of this bound",
              found->reached - 1 + engine->unit->language->first_index);
     note_callers(check, finding, site);
-    add_help(check, finding, "%s",
-             found->is_capped
-                 ? "a grid with a cap needs a kernel that loops, stepping by gridDim * blockDim"
-                 : "size each axis of the grid by its own extent, rounding up: (n + threads - 1) / "
-                   "threads");
+    add_help(check, finding, "%s", help(found));
 }
 
 static void on_finish(Check *check) {

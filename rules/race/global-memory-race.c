@@ -7,6 +7,9 @@ static const char *help(const Engine *engine, const Race *race) {
     if (race->lack == LACKS_BARRIER_BEFORE_SIGNAL)
         return arena_format(engine->arena, "put %s between the fence and the signal",
                             engine->unit->language->block_barrier);
+    if (race->lack == LACKS_FENCE_BEFORE_SIGNAL)
+        return arena_format(engine->arena, "put %s between the write and the signal",
+                            by_language(engine, "__threadfence()", "threadfence()"));
     if (race->is_lost_update)
         return "update it with an atomic operation, or give each thread an element of its own";
     if (first == second)

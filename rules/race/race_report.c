@@ -53,6 +53,11 @@ static const char *message_of(const Engine *engine, const Race *race) {
                             "a thread uses a sum in %s while others with the same index may still "
                             "add to it",
                             describe_region(engine, race->accesses[0]->target.region));
+    if (race->lack == LACKS_FENCE_BEFORE_SIGNAL)
+        return arena_format(engine->arena,
+                            "a block signals that it is done with no fence, so the last block may "
+                            "not yet see its part of %s",
+                            describe_region(engine, race->accesses[0]->target.region));
     bool with_blocks = race->scope == SCOPE_GRID;
     const char *first = describe_thread(engine, &race->threads[0], with_blocks);
     const char *second = describe_thread(engine, &race->threads[1], with_blocks);
@@ -110,6 +115,8 @@ void report_races(Check *check, const Launch *launch, RaceKind kind,
             finding->severity = SEVERITY_WARNING;
         if (race->lack == LACKS_END_OF_SUM)
             add_note(check, finding, race->accesses[0]->site.location, "they add to it here");
+        else if (race->lack == LACKS_FENCE_BEFORE_SIGNAL)
+            add_note(check, finding, race->accesses[0]->site.location, "it writes its part here");
         else if (race->accesses[0] != race->accesses[1])
             add_note(check, finding, race->accesses[0]->site.location, "%s %s it here",
                      describe_thread(engine, &race->threads[0], race->scope == SCOPE_GRID),

@@ -134,11 +134,12 @@ enum {
 // The search for overruns and for unwritten memory. The sizes are those of samples, and are
 // multiples of the usual sides of blocks and tiles.
 enum {
-    SMALL_SIZE = 64,     // small enough to check a message by hand
-    LARGE_SIZE = 8192,   // fills several blocks of any size
-    LARGE_EXTENT = 384,  // does so too, for each of several dimensions
-    HUGE_SIZE = 1 << 28, // more elements than a grid of fixed size has threads
-    SAMPLE_BLOCKS = 4,   // in a grid that stays unknown: a first, a last, and some between
+    SMALL_SIZE = 64,      // small enough to check a message by hand
+    LARGE_SIZE = 8192,    // fills several blocks of any size
+    LARGE_EXTENT = 384,   // does so too, for each of several dimensions
+    HUGE_SIZE = 1 << 28,  // more elements than a grid of fixed size has threads
+    MOST_IN_A_VECTOR = 8, // elements that a thread takes at once, so that a block is `width / 8`
+    SAMPLE_BLOCKS = 4,    // in a grid that stays unknown: a first, a last, and some between
     MAX_SHARED_BYTES = 256 * 1024, // more than any GPU gives a block
     PLAYBACK_STEPS = 1 << 20,      // a thousand accesses by each thread of the largest block
 };

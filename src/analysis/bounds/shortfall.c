@@ -4,6 +4,7 @@
 
 #include "analysis/bounds/floored.h"
 #include "analysis/bounds/limits.h"
+#include "analysis/bounds/rows.h"
 #include "analysis/threads/ragged.h"
 
 #include <sys/param.h>
@@ -273,6 +274,15 @@ static bool drops_remainder(const Engine *engine, const Launch *launch, Shortfal
            leaves_buffer_unfilled(engine, found->sample, found->wanted);
 }
 
+static bool caps_its_rows(const Engine *engine, const Launch *launch, Shortfall *found) {
+    RowMismatch row;
+    if (!find_row_past_cap(engine, launch, &row))
+        return false;
+    *found =
+        (Shortfall){launch, .sample = row.sample, row.threads, row.elements, .is_of_row = true};
+    return true;
+}
+
 // A sample gives no value to the iteration of a host loop, and so none to such an extent.
 static bool varies_with_host_loop(const Launch *launch) {
     unsigned depends = 0;
@@ -296,5 +306,6 @@ bool find_shortfall(const Engine *engine, const Launch *launch, Shortfall *found
             fails_its_size(engine, launch, limit, found))
             return true;
     }
-    return drops_remainder(engine, launch, found) || find_floored_axis(engine, launch, found);
+    return drops_remainder(engine, launch, found) || find_floored_axis(engine, launch, found) ||
+           caps_its_rows(engine, launch, found);
 }

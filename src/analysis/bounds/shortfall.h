@@ -10,6 +10,7 @@ typedef struct {
     int64_t reached, wanted; // elements
     TermList quotients;      // of a grid that grows with the bound, but not enough
     bool is_capped;          // it stops growing
+    bool is_of_row;          // it is the block that does, and the elements are those of a row
     bool is_repeated;        // for the caller: another launch may do the rest
 } Shortfall;
 

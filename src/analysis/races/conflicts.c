@@ -37,6 +37,31 @@ static bool comes_from(Term value, const Region *region) {
     return false;
 }
 
+// Whether a test compares the order of something with what a read gave.
+static bool is_ordered_against(Term test, const Access *read) {
+    if (test->kind == TERM_ZERO || test->kind == TERM_NONZERO)
+        test = test->operands[0];
+    bool is_real = test->kind == TERM_APPLY && text_equal(test->symbol->name, "real<");
+    Parts sides = test->kind == TERM_NONPOSITIVE ? term_summands(test->operands)
+                                                 : (Parts){test->operands, NULL, is_real ? 2 : 0};
+    for (size_t index = 0; index < sides.count; index++)
+        if (region_loaded(sides.items[index]) == read->target.region &&
+            sides.items[index]->operands[1] == read->target.offset)
+            return true;
+    return false;
+}
+
+// `if (x > *best) *best = x`, at a cell that all threads share.
+static bool keeps_extreme(const Engine *engine, const Use *first, const Use *second) {
+    const Access *read = first->access, *write = second->access;
+    if (first->offset != second->offset || !is_uniform(first->offset, SCOPE_GRID) ||
+        !is_plain(read, ACCESS_READ) || !is_plain(write, ACCESS_WRITE) || !write->stored.term ||
+        is_uniform(write->stored.term, SCOPE_GRID))
+        return false;
+    Term test = term_other_conjuncts(engine->terms, write->guard, read->guard);
+    return term_contains(test, write->stored.term) && is_ordered_against(test, read);
+}
+
 // `a[i] += x`, or the read and the write of `a[i] = a[i] + x`.
 static bool is_lost_update(const Use *first, const Use *second) {
     if (first == second)
@@ -233,6 +258,8 @@ static bool judge_guards(const Engine *engine, Conflict *conflict) {
         return true;
     if (is_peek(conflict))
         return !may_elect(second, scope);
+    if (keeps_extreme(engine, conflict->uses[0], conflict->uses[1]))
+        return !one;
     // A test such as `atomicAdd(p, 1) == 0`, or of a lane that a vote chose, lets one thread pass.
     if (conflict->is_lost_update)
         return !(may_elect(second, scope) && heuristic(engine, "elected-thread"));
@@ -281,12 +308,13 @@ static bool may_be_meant(const Engine *engine, const Conflict *conflict) {
 
 bool find_conflict(const Engine *engine, const Use *first, const Use *second, Scope scope,
                    Conflict *conflict) {
+    bool is_extreme = keeps_extreme(engine, first, second);
     *conflict = (Conflict){.uses = {first, second},
                            .scope = scope,
                            .offsets = {first->offset, second->offset},
                            .assumed = {engine->one, engine->one},
-                           .is_lost_update = is_lost_update(first, second)};
-    conflict->is_certain = !may_be_meant(engine, conflict) && !is_peek(conflict);
+                           .is_lost_update = is_lost_update(first, second) || is_extreme};
+    conflict->is_certain = !may_be_meant(engine, conflict) && !is_peek(conflict) && !is_extreme;
     for (int side = 0; side < 2; side++) {
         const Use *use = conflict->uses[side];
         conflict->is_certain &= use->guard == use->access->guard && !use->divisors.count &&

@@ -29,6 +29,7 @@ typedef struct {
         LACKS_WAIT,                  // the first is an asynchronous copy that is still in flight
         LACKS_BARRIER_AFTER_WAIT,    // only the thread that made that copy knows it to be complete
         LACKS_BARRIER_BEFORE_SIGNAL, // the second is an atomic that announces the first
+        LACKS_FENCE_BEFORE_SIGNAL,   // the same, in a kernel with no fence
         LACKS_END_OF_SUM,            // the second reads a cell that others still add to
     } lack;
     bool is_certain; // it rests on no sample, no data, and no guess at what was meant

@@ -11,7 +11,8 @@ typedef struct {
     int64_t stride; // the bytes from one index to the next; 0 if they are opaque
 } LoadedIndex;
 
-static LoadedIndex loaded_index(const Engine *engine, Scope scope, Term offset) {
+// `source` is DEPENDS_LOADED, or DEPENDS_OPAQUE to take an index from floating point too.
+static LoadedIndex hidden_index(const Engine *engine, Scope scope, Term offset, unsigned source) {
     LoadedIndex found = {0};
     offset = without_wraps(engine->terms, offset);
     Parts summands = term_summands(&offset);
@@ -21,12 +22,16 @@ static LoadedIndex loaded_index(const Engine *engine, Scope scope, Term offset) 
             Term factor = factors.items[index];
             if (variation_of(factor, scope) == VARIES_VISIBLY)
                 continue;
-            if (!(factor->depends & DEPENDS_LOADED) || (found.term && found.term != factor))
+            if (!(factor->depends & source) || (found.term && found.term != factor))
                 return (LoadedIndex){0};
             found = (LoadedIndex){factor, factors.count == 1 ? summands.coefficients[summand] : 0};
         }
     }
     return found;
+}
+
+static LoadedIndex loaded_index(const Engine *engine, Scope scope, Term offset) {
+    return hidden_index(engine, scope, offset, DEPENDS_LOADED);
 }
 
 static void replace_index(const Engine *engine, Conflict *conflict, int side, Term index,
@@ -39,7 +44,11 @@ static void replace_index(const Engine *engine, Conflict *conflict, int side, Te
 bool assume_small_index(const Engine *engine, Conflict *conflict, int side) {
     const Use *use = conflict->uses[side];
     Scope scope = is_common_lookup(use) ? SCOPE_GRID : scatter_scope(use->access);
-    Term index = loaded_index(engine, scope, conflict->offsets[side]).term;
+    bool is_into_fill = side && is_fill(conflict->uses[0]) && is_plain(use->access, ACCESS_WRITE) &&
+                        !(conflict->offsets[side]->depends & DEPENDS_PER_BLOCK);
+    Term index = hidden_index(engine, scope, conflict->offsets[side],
+                              is_into_fill ? DEPENDS_OPAQUE : DEPENDS_LOADED)
+                     .term;
     if (!index)
         return false;
     Term small =
