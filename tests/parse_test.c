@@ -120,6 +120,10 @@ static const char *const dialect[] = {
     ("#ifdef __CUDA_ARCH__\n__device__ int flip(int x) { return __brev(x); }\n"
      "#else\n#define flip(x) (x)\n#endif\n"
      "__global__ void k(int *p) { *p = flip(1); }\nint f() { return flip(2); }"),
+    ("template <int M> struct S { template <int K> int go(int x) { return x; }\n"
+     "template <int K, class T> int by(T x) { return x; } };\n"
+     "template <int M> int f(S<M> s, S<M> *p) { return s.go<M>(1) + p->by<2>(3); }\n"
+     "int g() { return f<1>({}, nullptr); }"),
     "#define ENDLESS ENDLESS + ENDLESS\n#if ENDLESS || defined(N)\n#include <map>\n#endif\n",
     "#include <library.h>\n__global__ void k(int *p) { *p = same(1); }",
     "#define HEADER \"launch.h\"\n#include HEADER\n",

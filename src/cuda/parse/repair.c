@@ -160,6 +160,16 @@ static bool repair_constant_bound(Spot spot) {
     return false;
 }
 
+// nvcc needs no `template` in `tile.load<4>(x)`. The error is at the member's name, or at its
+// object.
+static bool repair_member_template(Spot spot) {
+    for (; *spot.at && *spot.at != ';'; spot.at = (char *)scan_next(spot.at))
+        if (spot.at > spot.file && strchr(".>", spot.at[-1]) && scan_word(spot.at) != spot.at &&
+            *scan_next(spot.at) == '<')
+            return replace(spot, spot.at, "template ");
+    return false;
+}
+
 // Goes back from a function's name over the classes and namespaces that qualify it.
 static char *qualified_name_start(Spot spot) {
     char *at = spot.at;
@@ -291,6 +301,9 @@ static const struct {
     {"ordered comparison between pointer and zero", repair_pointer_order},
     {"constant expression", repair_constant},
     {"variable length array declaration cannot have 'static'", repair_constant_bound},
+    {"missing 'template' keyword", repair_member_template},
+    {"reference to overloaded function could not be resolved", repair_member_template},
+    {"reference to non-static member function must be called", repair_member_template},
     {"with a different type", repair_repeated_builtin},
     {"' cannot overload __", repair_redeclaration},
     {"does not match any declaration in", repair_redeclaration},
