@@ -31,4 +31,6 @@ typedef struct {
     VECTOR(UserModel) models;
     Largest largest;
     const char *without_heuristic; // the name of one to switch off, or NULL
+    bool
+        needs_every_body; // the results are dropped if the unit lacks one, so the run may end there
 } AnalysisOptions;

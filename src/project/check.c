@@ -60,6 +60,16 @@ static IrUnit *examine(Arena *arena, const Settings *settings, const Job *job,
     return unit;
 }
 
+static void examine_with_bodies(Arena *arena, const Settings *settings, Job job,
+                                const AnalysisOptions *analysis, Result *result) {
+    job.library_bodies = true;
+    const IrUnit *unit = examine(arena, settings, &job, analysis, result);
+    if (unit->status > result->status) {
+        result->status = unit->status;
+        result->reason = unit->reason;
+    }
+}
+
 Result check_job(Arena *arena, const Settings *settings, const Job *job,
                  const AnalysisOptions *analysis) {
     Bytes text;
@@ -69,7 +79,9 @@ Result check_job(Arena *arena, const Settings *settings, const Job *job,
         return (Result){.status = STATUS_FAILED, .reason = problem};
 
     Result result = {0};
-    IrUnit *unit = examine(arena, settings, job, analysis, &result);
+    AnalysisOptions first_try = *analysis;
+    first_try.needs_every_body = true;
+    IrUnit *unit = examine(arena, settings, job, &first_try, &result);
     result.status = unit->status;
     result.reason = unit->reason;
     result.missing_header = unit->missing_header;
@@ -79,11 +91,8 @@ Result check_job(Arena *arena, const Settings *settings, const Job *job,
             PUSH(arena, &result.absent, path_join(arena, settings->folder, *input));
     EACH(source, &unit->sources)
         PUSH(arena, &result.inputs, source->path);
-    if (unit->lacks_body) {
-        Job *thorough = arena_copy(arena, job, sizeof *job);
-        thorough->library_bodies = true;
-        examine(arena, settings, thorough, analysis, &result);
-    }
+    if (unit->lacks_body)
+        examine_with_bodies(arena, settings, *job, analysis, &result);
 
     Names names = {.arena = arena, .folder = settings->folder, .job = job};
     result_visit_places(&result, resolve_place, &names);

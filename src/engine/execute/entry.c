@@ -62,7 +62,13 @@ static bool is_waiting(Driver *driver, IrFunction *function) {
            !map_get_pointer(&driver->started, function) && ir_body(driver->unit, function);
 }
 
+bool is_in_vain(const IrUnit *unit, const AnalysisOptions *options) {
+    return unit->lacks_body && options->needs_every_body;
+}
+
 static void start(Driver *driver, IrFunction *function) {
+    if (is_in_vain(driver->unit, driver->options))
+        return;
     map_put_pointer(driver->unit->arena, &driver->started, function, function);
     Engine *engine = engine_create(driver, function);
     if (function->is_kernel)

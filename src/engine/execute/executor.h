@@ -59,6 +59,9 @@ bool was_entered(const Analysis *analysis, const IrFunction *function);
 bool was_entered_at(const Analysis *analysis, Location definition);     // in any instantiation
 IrFunction *version_to_run(const Engine *engine, IrFunction *function); // on the running side
 
+// entry.c
+bool is_in_vain(const IrUnit *unit, const AnalysisOptions *options); // the results will be dropped
+
 // linked.c
 
 // The budgets of the unit's own code, while that of another file runs.

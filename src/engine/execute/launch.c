@@ -290,7 +290,7 @@ static void apply_declared_shape(Engine *engine, Launch *launch) {
 void engine_launch(Engine *engine, Launch *given, void (*body)(Engine *, void *), void *context) {
     if (!state_is_live(&engine->state))
         return;
-    if (engine->world->analysis->rehearses) {
+    if (engine->world->analysis->rehearses || is_in_vain(engine->unit, engine->options)) {
         assume_any_effect(engine, given);
         return;
     }
