@@ -72,17 +72,54 @@ static Term find_fold(const Engine *engine, Term offset) {
     return NULL;
 }
 
+// Whether a thread's index reaches a term only through quotients, apart from what it loads. It adds
+// the innermost of those to a list.
+static bool is_divided_away(const Engine *engine, Term term, TermList *quotients) {
+    if (!(term->depends & DEPENDS_THREAD) || term->symbol)
+        return !(term->depends & DEPENDS_THREAD) || term->kind == TERM_APPLY;
+    size_t before = quotients->count;
+    bool is_hidden = true;
+    for (size_t index = 0; is_hidden && index < term->count; index++)
+        is_hidden = is_divided_away(engine, term->operands[index], quotients);
+    if (is_hidden || term->kind != TERM_DIVIDE || !is_division_by_unknown(term))
+        return is_hidden;
+    quotients->count = before;
+    PUSH(engine->arena, quotients, term);
+    return true;
+}
+
+// The rounds of a loop with the grid's stride are an unknown distance apart, so two threads can only
+// be seen to share a quotient in the first.
+static void keep_to_first_stride(Sample *sample, Term dividend) {
+    const Engine *engine = sample->engine;
+    dividend = without_wraps(engine->terms, dividend);
+    TermList symbols = {0};
+    free_symbols(engine, dividend, &symbols);
+    EACH(symbol, &symbols) {
+        Term stride, rest;
+        if (((*symbol)->depends & DEPENDS_ITERATION) && !(*symbol)->range.low && !(*symbol)->symbol->lockstep &&
+            term_linear_in(engine->terms, dividend, *symbol, &stride, &rest) &&
+            (stride->depends & DEPENDS_OPAQUE))
+            map_put_pointer(engine->arena, &sample->bindings, *symbol, engine->zero);
+    }
+}
+
 // A remainder may only wrap round a ring, unless the guard counts in multiples of its divisor.
 static void bind_divisors(const Engine *engine, Sample *sample, const Use *write) {
-    Term fold = find_fold(engine, without_wraps(engine->terms, write->offset));
+    Term offset = without_wraps(engine->terms, write->offset), fold = find_fold(engine, offset);
+    TermList quotients = {0};
+    if (!fold && is_divided_away(engine, offset, &quotients) && quotients.count)
+        fold = quotients.items[0];
     for (; fold && is_division_by_unknown(fold); fold = fold->operands[0]) {
         TermList atoms = {0};
         opaque_atoms(engine, fold->operands[1], &atoms);
         for (int axis = 0; axis < 3; axis++)
             if (term_contains_any(sample->launch->block[axis].term, &atoms))
                 return;
-        if (fold->kind == TERM_DIVIDE || term_contains_any(write->guard, &atoms))
+        if (fold->kind == TERM_DIVIDE || term_contains_any(write->guard, &atoms)) {
             sample_bind(sample, fold->operands[1], LEAST_DIVISOR);
+            keep_to_first_stride(sample, fold->operands[0]);
+        }
     }
 }
 

@@ -52,7 +52,7 @@ bool find_early_signal(const Engine *engine, const Uses *uses, Race *race) {
     const Access *signal = NULL;
     const Use *read = NULL;
     EACH(use, uses)
-        if (!signal && use->has_ticket && use->access->kind == ACCESS_READ) {
+        if (!signal && use->has_ticket && (use->access->kind == ACCESS_READ || use->access->is_atomic)) {
             read = use;
             signal = counter_before(use);
         }
@@ -73,7 +73,7 @@ bool find_early_signal(const Engine *engine, const Uses *uses, Race *race) {
         Valuation witness;
         if (write->access > signal || !(write->access->kind & ACCESS_WRITE) ||
             variation_of(write->guard, SCOPE_BLOCK) != VARIES_VISIBLY ||
-            !(write->offset->depends & DEPENDS_THREAD) ||
+            !((write->offset->depends & DEPENDS_THREAD) || write->access->is_atomic) ||
             !is_overtaken(pair, write, signal, &witness))
             continue;
         *race = (Race){
