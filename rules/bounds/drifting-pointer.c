@@ -29,8 +29,8 @@ static Term sum_so_far(Term pointer, Term iteration) {
     return NULL;
 }
 
-// Whether the kernel holds `thread + stride * iteration` below a bound, for a stride of a whole block
-// or grid. Under a grid that has a thread for each element, such a loop has only one round.
+// Whether the kernel holds `thread + stride * iteration` below a bound, for a stride of a whole
+// block or grid. Under a grid that has a thread for each element, such a loop has only one round.
 static bool strides_again(const Engine *engine, Term iteration) {
     const Launch *launch = engine->launch;
     Parts tests = term_conjuncts(&engine->state.guard);
@@ -78,10 +78,10 @@ static void on_offset(Check *check, const Offset *offset) {
     if (update.name != sum->symbol->name)
         return;
     Cause cause = {ASPECT_GUARD, iteration, check->info, 0};
-    Finding *finding = report_from(
-        check, cause, offset->site.location,
-        "'%s' keeps what earlier rounds of this loop added, so a thread's second element is looked for in the wrong place",
-        update.name);
+    Finding *finding = report_from(check, cause, offset->site.location,
+                                   "'%s' keeps what earlier rounds of this loop added, so a "
+                                   "thread's second element is looked for in the wrong place",
+                                   update.name);
     explain(check, finding, cause);
     note_callers(check, finding, offset->site);
     add_help(check, finding, "leave '%s' as it is, and add the offset to a copy inside the loop",

@@ -13,6 +13,8 @@
 static const char *help(SurplusKind kind) {
     if (kind == SURPLUS_SHORT_ROWS)
         return "the kernel rounds the number of blocks in a row down; round it up as the grid does";
+    if (kind == SURPLUS_LATER_ITEM)
+        return "compare each of a thread's elements with the count, and not only its first";
     if (kind == SURPLUS_INCLUSIVE)
         return "the last element is the one before the count; leave out the count itself";
     return kind == SURPLUS_EITHER
@@ -38,8 +40,9 @@ static bool overruns_known_buffer(const Engine *engine, const Launch *launch) {
 static const char *describe_surplus(const Engine *engine, const Launch *launch,
                                     const Surplus *found) {
     const Access *access = found->access;
-    return arena_format(engine->unit->arena, "%s has no element%s, but %s %s",
+    return arena_format(engine->unit->arena, "%s has no %selement%s, but %s %s",
                         describe_culprit(engine, access, &found->values),
+                        found->kind == SURPLUS_LATER_ITEM ? "further " : "",
                         describe_sizes(engine, launch, &found->sample->chosen, (Value){0}),
                         describe_access(access->kind),
                         describe_memory(engine, access->node, access->target.region));

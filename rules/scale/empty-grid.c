@@ -4,6 +4,11 @@
 #include "base/text.h"
 #include "rules/scale/launch.h"
 
+typedef struct {
+    int axis;
+    bool is_block;
+} Extent;
+
 // Most callers never pass a count of zero. It is a real input where a check lets through just zero
 // and above, or where the count is that of a library's container, which may always be empty.
 static bool may_be_empty(const Engine *engine, Term atom) {
@@ -25,13 +30,13 @@ static bool tests_for_work(const Engine *engine) {
     return false;
 }
 
-static void report_empty(Check *check, const Launch *launch, int axis, const char *condition,
+static void report_empty(Check *check, const Launch *launch, Extent extent, const char *condition,
                          const char *help) {
-    Finding *finding =
-        report_limit(check, &(Threshold){0}, launch->site,
-                     arena_format(check->engine->arena,
-                                  "the launch fails when %s: its grid then has no blocks along %c",
-                                  condition, 'x' + axis));
+    Finding *finding = report_limit(
+        check, &(Threshold){0}, launch->site,
+        arena_format(check->engine->arena, "the launch fails when %s: its %s along %c", condition,
+                     extent.is_block ? "block then has no threads" : "grid then has no blocks",
+                     'x' + extent.axis));
     note_callers(check, finding, launch->site);
     add_help(check, finding, "%s", help);
 }
@@ -41,7 +46,8 @@ static bool fails_when_empty(Check *check, const Launch *launch, int axis, Thres
     for (size_t index = 0; index < threshold->inputs.count; index++) {
         const ScaleInput *input = &threshold->inputs.items[index];
         if (may_be_empty(engine, input->atom) && vanishes_with(engine, threshold, index)) {
-            report_empty(check, launch, axis, arena_format(engine->arena, "%s is 0", input->name),
+            report_empty(check, launch, (Extent){axis, false},
+                         arena_format(engine->arena, "%s is 0", input->name),
                          "skip the launch when there is no work");
             return true;
         }
@@ -58,7 +64,8 @@ static bool drops_work(const Engine *engine, const Threshold *threshold, Term qu
                                          : threshold_value(engine, threshold, dividend) > 0;
 }
 
-static bool fails_when_small(Check *check, const Launch *launch, int axis, Threshold *threshold) {
+static bool fails_when_small(Check *check, const Launch *launch, Extent extent,
+                             Threshold *threshold) {
     const Engine *engine = check->engine;
     TermList quotients = {0};
     find_quotients(engine, threshold->amount, &quotients);
@@ -71,7 +78,9 @@ static bool fails_when_small(Check *check, const Launch *launch, int axis, Thres
     EACH(input, &threshold->inputs)
         builder_format(engine->arena, &text, "%s%s is %s", text.count ? " and " : "", input->name,
                        describe_number(engine, input->value));
-    report_empty(check, launch, axis, builder_text(&text), "round the number of blocks up");
+    report_empty(check, launch, extent, builder_text(&text),
+                 extent.is_block ? "round the number of threads up"
+                                 : "round the number of blocks up");
     return true;
 }
 
@@ -83,8 +92,11 @@ static void on_launch(Check *check, const Launch *launch) {
     for (int axis = 0; axis < 3; axis++) {
         Threshold threshold;
         if (pose_threshold(engine, launch, launch->grid[axis], 0, engine->one, &threshold) &&
-            (fails_when_small(check, launch, axis, &threshold) ||
+            (fails_when_small(check, launch, (Extent){axis, false}, &threshold) ||
              (admits_nothing && fails_when_empty(check, launch, axis, &threshold))))
+            return;
+        if (pose_threshold(engine, launch, launch->block[axis], 0, engine->one, &threshold) &&
+            fails_when_small(check, launch, (Extent){axis, true}, &threshold))
             return;
     }
 }

@@ -3,7 +3,6 @@
 // evaluated thread by thread, and any that is no such step may take in what the steps leave.
 #include "analysis/bounds/folding.h"
 
-#include "analysis/threads/ragged.h"
 #include "analysis/threads/walk.h"
 
 #include <sys/param.h>
@@ -29,12 +28,10 @@ typedef struct {
 // The block is a constant, or one that the code caps or rounds while expecting any size.
 static Sample *uneven_sample(const Engine *engine, const Launch *launch, int64_t *threads) {
     Term extent = without_wraps(engine->terms, launch->block[0].term);
-    TermList sizes = {0}, quotients = {0};
+    TermList sizes = {0};
     opaque_atoms(engine, extent, &sizes);
-    find_quotients(engine, extent, &quotients);
-    bool is_rounded = quotients.count && term_multiple_of(extent) == WARP_SIZE;
     if (sizes.count > 1 || may_be_round(engine, extent) ||
-        (sizes.count && !is_chosen_block(engine, launch) && !is_rounded))
+        (sizes.count && !is_chosen_block(engine, launch) && !is_rounded_block(engine, launch)))
         return NULL;
     Term known = term_and(engine->terms, state_known(engine), forgotten_checks(engine, &sizes));
     for (int64_t each = 1; each <= MOST_IN_A_VECTOR; each *= 2) {

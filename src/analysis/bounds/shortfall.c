@@ -2,8 +2,9 @@
 // drops a remainder does. Samples then show how far the grid's indices get.
 #include "analysis/bounds/shortfall.h"
 
+#include "analysis/bounds/capped.h"
 #include "analysis/bounds/floored.h"
-#include "analysis/bounds/limits.h"
+#include "analysis/bounds/reach.h"
 #include "analysis/bounds/rows.h"
 #include "analysis/threads/ragged.h"
 
@@ -52,29 +53,6 @@ static bool leaves_buffer_unfilled(const Engine *engine, Sample *sample, int64_t
            !heuristic(engine, "bound-is-a-buffer-size");
 }
 
-// Whether two tests are of one dimension. A square has the same bound along both of its axes.
-static bool share_dimension(const Limit *first, const Limit *second) {
-    unsigned left = first->index.term->depends & DEPENDS_BLOCK;
-    unsigned right = second->index.term->depends & DEPENDS_BLOCK;
-    return first->bound == second->bound && (!left || !right || (left & right));
-}
-
-// How far the indices of one dimension get, counting in their own steps.
-static int64_t reach_of(Sample *sample, const Limit *dimension) {
-    int64_t reach = 0;
-    const Limits *limits = kernel_limits(sample->engine, sample->launch);
-    EACH(limit, limits) {
-        if (!share_dimension(limit, dimension))
-            continue;
-        Term index = sample_term(sample, limit->index.term);
-        int64_t step = step_of(index);
-        if ((index->depends & DEPENDS_OPAQUE) || step < 1 || index->range.high > INT32_MAX)
-            return INT64_MAX;
-        reach = index->range.high + step > reach ? index->range.high + step : reach;
-    }
-    return reach;
-}
-
 // Sizes that fill whole blocks, rising or falling. NULL unless the grid and the bound share theirs.
 static Sample *size_sample(const Engine *engine, const Launch *launch, Term bound, bool is_rising) {
     Sample *sample = sample_create(engine, launch);
@@ -108,17 +86,6 @@ static bool reaches_another_size(const Engine *engine, const Shortfall *found) {
             !term_is_lost(size->atom) && block_sample_count(found->launch) == 1)
             return true;
     return !heuristic(engine, "unknown-size-may-be-small");
-}
-
-// A block may step over more elements than its threads compare, when each thread takes several.
-static int64_t reach_of_blocks(Sample *sample, const Limit *limit) {
-    Term index = sample_term(sample, limit->index.term);
-    Parts summands = term_summands(&index);
-    int64_t reach = reach_of(sample, limit);
-    for (size_t part = 0; reach < INT64_MAX && part < summands.count; part++)
-        reach = MAX(reach, index->range.low + (summands.coefficients[part] *
-                                               (summands.items[part]->range.high + 1)));
-    return reach;
 }
 
 // Whether the grid and the test are made of the same unknowns. The bound may have further factors,
@@ -193,54 +160,16 @@ static bool lags_behind(const Engine *engine, const Limit *limit, Shortfall *fou
     return false;
 }
 
-// Gives the grid's first size a value, and keeps the others out of the way. False if the code's own
-// checks refuse that.
-static bool try_size(const Engine *engine, const Limit *limit, int64_t size, Shortfall *found) {
-    const Launch *launch = found->launch;
-    Sample *sample = found->sample = sample_create(engine, launch);
-    TermList unknowns = grid_unknowns(engine, launch, limit->index.term->depends);
-    EACH(unknown, &unknowns)
-        if (!sample->chosen.count && term_contains(limit->bound, *unknown))
-            sample_bind(sample, *unknown, size);
-    sample_bind_block(sample, LARGE_BLOCK);
-    sample_bind(sample, limit->bound, 1);
-    EACH(unknown, &unknowns)
-        if (!term_contains(limit->bound, *unknown) && !term_contains(limit->index.term, *unknown))
-            return false;
-    sample_finish(sample);
-    found->wanted = witness_value(&sample->chosen, limit->bound);
-    Term known = term_and(engine->terms, state_known(engine), forgotten_checks(engine, &unknowns));
-    return !is_impossible(engine, sample_term(sample, known));
-}
-
-// Code that caps its grid expects sizes beyond the cap.
-static bool stops_growing(const Engine *engine, const Limit *limit, int axis, Shortfall *found) {
-    Term extent = without_wraps(engine->terms, found->launch->grid[axis].term);
-    if (extent->kind != TERM_CHOICE || (limit->index.term->depends & DEPENDS_ITERATION))
-        return false;
-    Term cap = extent->operands[term_is_constant(extent->operands[1]) ? 1 : 2];
-    if (!term_is_constant(cap) || cap->value <= 1 || cap->value > MAX_BLOCKS_IN_Y + 1 ||
-        !try_size(engine, limit, HUGE_SIZE, found) ||
-        witness_value(&found->sample->chosen, extent) != cap->value)
-        return false;
-    int64_t reached = reach_of_blocks(found->sample, limit);
-    found->is_capped = reached < found->wanted && try_size(engine, limit, 2 * reached, found) &&
-                       (found->reached = reach_of_blocks(found->sample, limit)) < found->wanted;
-    return found->is_capped;
-}
-
 // A grid that is divided out of the very size that the kernel tests is meant to cover it.
 static bool fails_its_size(const Engine *engine, const Launch *launch, const Limit *limit,
                            Shortfall *found) {
-    int last_axis = 0;
     *found = (Shortfall){.launch = launch, .guard = limit->location};
     for (int axis = 0; axis < 3; axis++)
-        if (limit->index.term->depends & (DEPENDS_BLOCK_X << axis)) {
+        if (limit->index.term->depends & (DEPENDS_BLOCK_X << axis))
             find_quotients(engine, launch->grid[axis].term, &found->quotients);
-            last_axis = axis;
-        }
-    return found->quotients.count && shares_unknowns(engine, launch, limit) &&
-           (lags_behind(engine, limit, found) || stops_growing(engine, limit, last_axis, found));
+    return (found->quotients.count && shares_unknowns(engine, launch, limit) &&
+            lags_behind(engine, limit, found)) ||
+           stops_growing(engine, limit, found);
 }
 
 static bool falls_short(const Engine *engine, const Launch *launch, const Limit *limit,

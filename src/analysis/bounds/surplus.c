@@ -317,15 +317,18 @@ static bool has_surplus_thread(const RoundedAxis *rounded, const Access *access,
     return false;
 }
 
-static bool lets_through(const RoundedAxis *rounded, const Access *access, Surplus *found) {
+static bool is_harmful(const RoundedAxis *rounded, const Access *access, Surplus *found) {
     const Engine *engine = rounded->engine;
-    Term offset = without_wraps(engine->terms, access->target.offset);
-    if (!has_surplus_thread(rounded, access, offset, found) &&
-        !has_surplus_thread(rounded, access, split_index(rounded, offset), found))
-        return false;
     return term_is(harm_of(rounded, access), 1)
                ? !is_impossible(engine, sample_term(rounded->sample, access->facts))
                : find_harm(rounded, access, engine->one, found);
+}
+
+static bool lets_through(const RoundedAxis *rounded, const Access *access, Surplus *found) {
+    Term offset = without_wraps(rounded->engine->terms, access->target.offset);
+    return (has_surplus_thread(rounded, access, offset, found) ||
+            has_surplus_thread(rounded, access, split_index(rounded, offset), found)) &&
+           is_harmful(rounded, access, found);
 }
 
 static bool is_told_the_count(const RoundedAxis *rounded) {
@@ -416,6 +419,77 @@ static bool find_untested(const RoundedAxis *rounded, Surplus *found) {
     return false;
 }
 
+// An offset in the first thread of the first block, and its distance from one block to the next.
+typedef struct {
+    int64_t first, stride;
+} Course;
+
+static Course course_of(const RoundedAxis *rounded, const Access *access) {
+    Term offset = without_wraps(rounded->engine->terms, access->target.offset);
+    Position position = first_position(rounded, offset, rounded->axis, LARGE_SIZE);
+    int64_t first = value_at(&position, offset, 0, 0);
+    return (Course){first, value_at(&position, offset, 1, 0) - first};
+}
+
+// Whether all that a guard asks of the block can be decided, and holds at a position.
+static bool surely_passes(const RoundedAxis *rounded, const Access *access,
+                          const Position *position) {
+    Parts tests = term_conjuncts(&access->guard);
+    for (size_t index = 0; index < tests.count; index++) {
+        Term test = tests.items[index];
+        if ((test->depends & DEPENDS_PER_BLOCK) ||
+            (term_contains(test, rounded->block) &&
+             (sample_term(rounded->sample, test)->depends & DEPENDS_OPAQUE)))
+            return false;
+    }
+    return may_pass(rounded, access, position);
+}
+
+// Whether a thread takes an element past the count as one of several that its block has, as in
+// `row + 1` or `i + 256`. The block's elements begin at `start`. A halo would reach past them.
+static bool takes_later_element(const RoundedAxis *rounded, const Access *access, Course start,
+                                Surplus *found) {
+    const Engine *engine = rounded->engine;
+    Term offset = without_wraps(engine->terms, access->target.offset);
+    Position position = first_position(rounded, offset, rounded->axis, LARGE_SIZE);
+    int64_t threads = witness_value(&position.values, rounded->launch->block[rounded->axis].term);
+    int64_t end = start.first + (rounded->count * (start.stride / rounded->per_block));
+    if (value_at(&position, offset, 0, threads - 1) >= start.first + start.stride)
+        return false;
+    for (int64_t thread = 0; thread < threads; thread++) {
+        if (value_at(&position, offset, rounded->last_block, thread) < end)
+            continue;
+        found->access = access;
+        found->values = position.values;
+        return surely_passes(rounded, access, &position) && is_harmful(rounded, access, found);
+    }
+    return false;
+}
+
+static bool find_untested_item(const RoundedAxis *rounded, Surplus *found) {
+    const Engine *engine = rounded->engine;
+    bool is_known = knows_of_surplus(rounded);
+    Map starts = {0};
+    EACH(access, &rounded->launch->run->accesses) {
+        if (!follows_the_grid(rounded, access) || split_index(rounded, access->target.offset))
+            continue;
+        Course own = course_of(rounded, access);
+        const Course *start = map_get_pointer(&starts, access->target.region);
+        if (!start)
+            map_put_pointer(engine->arena, &starts, access->target.region,
+                            arena_copy(engine->arena, &own, sizeof own));
+        else if (own.stride == start->stride && own.stride > 0 &&
+                 own.stride <= INT64_MAX / INT32_MAX && own.stride % rounded->per_block == 0 &&
+                 own.first > start->first && needs_test(rounded, access, is_known) &&
+                 takes_later_element(rounded, access, *start, found)) {
+            found->kind = SURPLUS_LATER_ITEM;
+            found->test = (Location){0};
+            return true;
+        }
+    }
+    return false;
+}
+
 // Whether a test that rests on unknowns outside the sample may stop the threads.
 static bool has_unknown_test(const RoundedAxis *rounded, const Access *access) {
     Parts conjuncts = term_conjuncts(&access->guard);
@@ -500,8 +574,8 @@ bool find_surplus(const Engine *engine, const Launch *launch, Surplus *found) {
     RoundedAxes axes = rounded_axes(engine, launch);
     EACH(rounded, &axes)
         if (next_part_full_sample(rounded) &&
-            (find_untested(rounded, found) || find_short_rows(rounded, found) ||
-             find_inclusive(rounded, found))) {
+            (find_untested(rounded, found) || find_untested_item(rounded, found) ||
+             find_short_rows(rounded, found) || find_inclusive(rounded, found))) {
             found->sample = rounded->sample;
             found->count = rounded->count;
             found->per_block = rounded->per_block;

@@ -7,6 +7,7 @@ typedef enum {
     SURPLUS_UNTESTED,   // nothing compares the index with the count
     SURPLUS_INCLUSIVE,  // the test is `i <= n`
     SURPLUS_EITHER,     // the test is `x < width || y < height`
+    SURPLUS_LATER_ITEM, // a thread has several elements, and at most the first is tested
     SURPLUS_SHORT_ROWS, // a table has a cell for each block, in rows of `n / b`
 } SurplusKind;
 

@@ -292,7 +292,8 @@ bool find_unwritten_read(const Engine *engine, const Launch *launch, UnwrittenRe
         }
         Playback playback = {engine, launch, region, .steps_left = PLAYBACK_STEPS,
                              .culprit = SOUND};
-        if ((block_sample_count(launch) == 1 || is_chosen_block(engine, launch)) &&
+        if ((block_sample_count(launch) == 1 || is_chosen_block(engine, launch) ||
+             is_rounded_block(engine, launch)) &&
             (play_block(playback, false, found) || play_block(playback, true, found)))
             return true;
     }

@@ -88,8 +88,8 @@ static bool is_divided_away(const Engine *engine, Term term, TermList *quotients
     return true;
 }
 
-// The rounds of a loop with the grid's stride are an unknown distance apart, so two threads can only
-// be seen to share a quotient in the first.
+// The rounds of a loop with the grid's stride are an unknown distance apart, so two threads can
+// only be seen to share a quotient in the first.
 static void keep_to_first_stride(Sample *sample, Term dividend) {
     const Engine *engine = sample->engine;
     dividend = without_wraps(engine->terms, dividend);
@@ -97,7 +97,8 @@ static void keep_to_first_stride(Sample *sample, Term dividend) {
     free_symbols(engine, dividend, &symbols);
     EACH(symbol, &symbols) {
         Term stride, rest;
-        if (((*symbol)->depends & DEPENDS_ITERATION) && !(*symbol)->range.low && !(*symbol)->symbol->lockstep &&
+        if (((*symbol)->depends & DEPENDS_ITERATION) && !(*symbol)->range.low &&
+            !(*symbol)->symbol->lockstep &&
             term_linear_in(engine->terms, dividend, *symbol, &stride, &rest) &&
             (stride->depends & DEPENDS_OPAQUE))
             map_put_pointer(engine->arena, &sample->bindings, *symbol, engine->zero);

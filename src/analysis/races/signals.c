@@ -52,7 +52,8 @@ bool find_early_signal(const Engine *engine, const Uses *uses, Race *race) {
     const Access *signal = NULL;
     const Use *read = NULL;
     EACH(use, uses)
-        if (!signal && use->has_ticket && (use->access->kind == ACCESS_READ || use->access->is_atomic)) {
+        if (!signal && use->has_ticket &&
+            (use->access->kind == ACCESS_READ || use->access->is_atomic)) {
             read = use;
             signal = counter_before(use);
         }

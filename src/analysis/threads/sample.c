@@ -125,6 +125,17 @@ bool is_chosen_block(const Engine *engine, const Launch *launch) {
            term_is(launch->block[1].term, 1) && term_is(launch->block[2].term, 1);
 }
 
+bool is_rounded_block(const Engine *engine, const Launch *launch) {
+    Term threads = without_wraps(engine->terms, launch->block[0].term);
+    Parts summands = term_summands(&threads);
+    bool is_in_warps = summands.count == 1 && summands.coefficients[0] == WARP_SIZE &&
+                       summands.items[0]->kind == TERM_DIVIDE && !may_be_round(engine, threads);
+    bool is_doubled = threads->symbol && threads->symbol->role == SYMBOL_POWER;
+    return (is_in_warps || is_doubled) && !term_is_lost_except(threads, SYMBOL_POWER) &&
+           !launch->is_library && term_is(launch->block[1].term, 1) &&
+           term_is(launch->block[2].term, 1);
+}
+
 static int64_t blocks_for_size(const Engine *engine, const Launch *launch, int axis, int64_t size) {
     Sample *sample = sample_create(engine, launch);
     sample_bind_block(sample, SMALL_BLOCK);

@@ -42,6 +42,10 @@ int block_sample_count(const Launch *launch);
 // A block such as `min(n, 256)` or `n < 1024 ? 256 : 1024` says that both its cases come.
 bool is_chosen_block(const Engine *engine, const Launch *launch);
 
+// One that is rounded up to whole warps from an unknown, or doubled until it covers one, says that
+// small sizes come too.
+bool is_rounded_block(const Engine *engine, const Launch *launch);
+
 // A grid that is rounded up from an unknown size says that its last block may be part full. This is
 // the next size from `size` that leaves it half full, or 0 if the grid is not of that kind.
 int64_t ragged_size(const Engine *engine, const Launch *launch, int64_t size);

@@ -1,0 +1,33 @@
+// Only the first of a thread's elements is tested.
+// run: no, the caller is in another file
+#include "../check.h"
+
+__global__ void copy(const float *in, float *out, int n) {
+    int first = blockIdx.x * 1024 + threadIdx.x;
+    if (first >= n) return;
+    for (int item = 0; item < 4; item++) {
+        int i = first + item * 256;
+        out[i] = in[i]; // expect: unguarded-surplus-threads
+    }
+}
+
+// The input has a halo, which reaches past the block's elements.
+__global__ void differences(const float *in, float *out, int n) {
+    int i = blockIdx.x * 256 + threadIdx.x;
+    if (i < n) out[i] = in[i] - in[i + 1];
+}
+
+// Two inputs make one output.
+__global__ void pairs(const float *in, float *out, int n) {
+    int i = blockIdx.x * 256 + threadIdx.x;
+    if (i < n) out[i] = in[2 * i] + in[2 * i + 1];
+}
+
+void run(const float *in, float *out, int n) {
+    copy<<<(n + 1023) / 1024, 256>>>(in, out, n);
+    differences<<<(n + 255) / 256, 256>>>(in, out, n);
+    pairs<<<(n + 255) / 256, 256>>>(in, out, n);
+    CHECK(cudaGetLastError());
+}
+
+int main() {}
