@@ -2,6 +2,7 @@
 // folded and whole numbers stay exact; anything else is a function of its operands and no more.
 #include "base/text.h"
 #include "models/cxx/objects.h"
+#include "models/cxx/sequence.h"
 
 #include <math.h>
 #include <string.h>
@@ -123,8 +124,30 @@ static Value extreme_of(const Use *use, const IrType *type, bool is_least, Value
     return term == left.term ? left : term == right.term ? right : value_of(term);
 }
 
+// `std::min({a, b, c})`
+static bool extreme_of_list(const Use *use) {
+    IrType *type = return_type(use);
+    if (use->count != 1 || !ir_is_scalar(type) ||
+        !is_named(operand(use, 0).type, "std::initializer_list"))
+        return false;
+    Span list = span_of(use, operand(use, 0));
+    if (!is_few(list.count.term) || list.count.term->value < 1)
+        return false;
+    Value result = {0};
+    for (int64_t index = 0; index < list.count.term->value; index++) {
+        Value item = memory_read(
+            use->engine, term_offset(use->terms, list.first.position.term, index * type->size),
+            type);
+        result = index ? extreme_of(use, type, is_member(use, "min"), result, item) : item;
+    }
+    give(use, result, type);
+    return true;
+}
+
 // min, max and clamp. The standard library's return a reference, here to a copy.
 static void extreme(const Use *use) {
+    if (extreme_of_list(use))
+        return;
     bool by_reference = return_type(use)->kind == TYPE_POINTER;
     IrType *type = by_reference ? return_type(use)->element : return_type(use);
     bool is_clamp = is_member(use, "clamp");
@@ -157,11 +180,48 @@ static void multiply(const Use *use) {
         give_term(use, term_multiply(use->terms, left, right));
 }
 
-static void divide_up(const Use *use) {
-    Term divisor = integer_operand(use, 1);
-    Term padded =
-        term_add(use->terms, integer_operand(use, 0), term_offset(use->terms, divisor, -1));
-    give_term(use, term_divide(use->terms, padded, divisor));
+// ceil_div, round_up and round_down
+static void divide(const Use *use) {
+    Term dividend = integer_operand(use, 0), divisor = integer_operand(use, 1);
+    if (!is_member(use, "round_down"))
+        dividend = term_add(use->terms, dividend, term_offset(use->terms, divisor, -1));
+    Term quotient = term_divide(use->terms, dividend, divisor);
+    give_term(use, text_starts_with(use->member, "round")
+                       ? term_multiply(use->terms, quotient, divisor)
+                       : quotient);
+}
+
+// gcd and lcm
+static void common_factor(const Use *use) {
+    Term left = integer_operand(use, 0), right = integer_operand(use, 1);
+    if (!term_is_constant(left) || !term_is_constant(right) || left->value < 1 ||
+        right->value < 1) {
+        give_pure(use);
+        term_lose_atoms(use->call->result.term);
+        return;
+    }
+    int64_t factor = greatest_common_divisor(left->value, right->value);
+    give_term(use, is_member(use, "gcd") ? term_constant(use->terms, factor)
+                                         : term_scale(use->terms, left, right->value / factor));
+}
+
+// lround and its kin
+static void round_to_integer(const Use *use) {
+    Term whole = use->count == 1 ? whole_number(use->engine, real_operand(use, 0)) : NULL;
+    if (whole)
+        give_term(use, whole);
+    else
+        give_pure(use);
+}
+
+// The number is in the type, so the object need not exist.
+static void give_type_constant(const Use *use) {
+    const IrTemplateArguments *arguments = &use->call->function->owner->template_arguments;
+    IrType *type = return_type(use);
+    if (arguments->count == 2 && (type->kind == TYPE_INTEGER || type->kind == TYPE_BOOL))
+        give_number(use, arguments->items[1].value);
+    else
+        give_opaque(use);
 }
 
 static void count_bits(const Use *use) {
@@ -224,13 +284,15 @@ const Model number_models[] = {
      fold, NULL},
     {"pow powf", power, NULL},
     {"__mul24 __umul24", multiply, NULL},
-    {"ceil_div", divide_up, NULL},
+    {"ceil_div round_up round_down", divide, NULL},
+    {"gcd lcm", common_factor, NULL},
+    {"lrint* llrint* lround* llround*", round_to_integer, NULL},
     {"__popc __popcll __clz __clzll __ffs __ffsll __builtin_popcount* __builtin_clz* "
      "__builtin_ctz* __builtin_ffs*",
      count_bits, NULL},
     {"sin sinf cos cosf tan tanf asin* acos* atan* sinh* cosh* tanh* sinpi* cospi* exp expf exp10* "
      "expm1* log1p* rsqrt* rcbrt* erf* lgamma lgammaf tgamma* hypot* fma fmaf fmod fmodf fdim* "
-     "fdivide* remainder* copysign* ldexp* scalbn* rint* lrint* llrint* lround* llround* "
+     "fdivide* remainder* copysign* ldexp* scalbn* rint* "
      "nearbyint* normcdf* isnan isinf isfinite signbit __isnan* __isinf* __signbit* __sinf __cosf "
      "__tanf __expf __exp10f __logf __log2f __log10f __powf __saturatef __fadd_* __fsub_* __fmul_* "
      "__fdiv* __fmaf_* __fma_* __frcp_* __fsqrt_* __frsqrt_* __dadd_* __dmul_* __ddiv_* "
@@ -248,9 +310,11 @@ const Model number_models[] = {
      "to_string clock clock64 setw setprecision setfill __builtin_nan*",
      give_opaque, NULL},
     IN("at at::cuda"),
-    {"ceil_div ATenCeilDiv", divide_up, NULL},
+    {"ceil_div ATenCeilDiv round_up", divide, NULL},
     IN("amrex RAJA"),
     {"min max", extreme, NULL},
+    IN("std::integral_constant"),
+    {"conversion operator()", give_type_constant, NULL},
     IN("std::numeric_limits"),
     {"*", give_pure, NULL},
     {0},
