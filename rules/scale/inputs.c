@@ -248,6 +248,7 @@ bool pose_threshold(const Engine *engine, const Launch *launch, Value amount, in
         open_launch(engine, threshold);
         free_loaded_row(engine, threshold);
     }
+    spell_out_powers(engine, threshold);
     if (most)
         take_known_sides(engine, threshold);
     if (most >= INT32_MAX)

@@ -136,6 +136,25 @@ void open_launch(const Engine *engine, Threshold *threshold) {
         open_axis(engine, threshold, axis);
 }
 
+static Term least_power(const Engine *engine, int64_t power, Term goal) {
+    Terms *terms = engine->terms;
+    Term own = term_constant(terms, power);
+    return power >= HUGE_SIZE ? own
+                              : term_choice(terms, term_less_equal(terms, goal, own), own,
+                                            least_power(engine, 2 * power, goal));
+}
+
+void spell_out_powers(const Engine *engine, Threshold *threshold) {
+    TermList atoms = {0};
+    opaque_atoms(engine, threshold->amount, &atoms);
+    EACH(atom, &atoms) {
+        const Symbol *symbol = (*atom)->symbol;
+        if (symbol->goal && !term_is_lost_except(*atom, SYMBOL_POWER))
+            replace(engine, threshold, *atom,
+                    least_power(engine, symbol->first->value, symbol->goal));
+    }
+}
+
 // The first choice in a term that has an unknown in it, and also a side with none; or NULL.
 static Term find_choice(const Engine *engine, Term term) {
     if (term->symbol || is_made_of_inputs(engine, term))

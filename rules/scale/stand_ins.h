@@ -14,5 +14,8 @@ void drop_data(const Engine *engine, Threshold *threshold);
 // covers them. So the running launch's extents need not be known.
 void open_launch(const Engine *engine, Threshold *threshold);
 
+// A number that a loop doubles until it reaches a size is a choice among the powers of two.
+void spell_out_powers(const Engine *engine, Threshold *threshold);
+
 // Where a choice has a side that can be computed, assumes that the caller takes that one.
 void take_known_sides(const Engine *engine, Threshold *threshold);

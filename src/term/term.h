@@ -87,7 +87,8 @@ typedef struct {
     const struct Region *version_of; // whose contents this names, in a running kernel
     int64_t multiple_of;             // if above 1
     SymbolRole role;
-    int lockstep; // of an iteration: 1 + the widest barrier Scope inside its loop, or 0
+    Term first, goal; // of a SYMBOL_POWER that is doubled until it reaches a goal; or NULL
+    int lockstep;     // of an iteration: 1 + the widest barrier Scope inside its loop, or 0
     const struct Region *region; // whose base this is
     struct IrFunction *function; // whose address this is
     bool on_host;                // host code took that address, so the device cannot call it

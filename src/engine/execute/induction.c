@@ -73,12 +73,39 @@ static SymbolRole role_of(const Loop *loop, const Place *place) {
                : SYMBOL_PLAIN;
 }
 
+// Whether a term has the same value in every iteration: nothing in it was made during the loop.
+static bool is_invariant(const Loop *loop, Term term) {
+    if (term->id < loop->first_term)
+        return true;
+    if (term->kind == TERM_SYMBOL)
+        return term->symbol->region && term->symbol->region->is_preset &&
+               term->symbol->region->kind != REGION_UNKNOWN;
+    for (size_t index = 0; index < term->count; index++)
+        if (!is_invariant(loop, term->operands[index]))
+            return false;
+    return true;
+}
+
+// The `n` of `while (power < n) power *= 2`, or NULL.
+static Term goal_of(Engine *engine, const Loop *loop, const Place *place) {
+    if (!term_is(loop->continues, 1) || loop->node->body_first ||
+        loop->passes->kind != TERM_NONPOSITIVE)
+        return NULL;
+    Term goal = term_subtract(engine->terms, term_offset(engine->terms, place->probe, 1),
+                              loop->passes->operands[0]);
+    return is_invariant(loop, goal) ? goal : NULL;
+}
+
 static Term lost_value(Engine *engine, const Loop *loop, const Place *place, Term count) {
     Symbol lost = {.name = place->name,
                    .depends = DEPENDS_OPAQUE,
                    .range = place->probe->range,
                    .role = engine->launch ? SYMBOL_PLAIN : role_of(loop, place),
                    .is_lost = true};
+    if (lost.role == SYMBOL_POWER && !count) {
+        lost.first = place->initial.term;
+        lost.goal = goal_of(engine, loop, place);
+    }
     // Threads that agree on a place at the start agree on it at each iteration.
     bool is_shared = engine->launch && place->is_uniform && count;
     if (engine->launch)
@@ -149,19 +176,6 @@ void loop_advance(Engine *engine, Loop *loop, Term count) {
                                 place->initial.term);
         place_set(engine, place, value);
     }
-}
-
-// Whether a term has the same value in every iteration: nothing in it was made during the loop.
-static bool is_invariant(const Loop *loop, Term term) {
-    if (term->id < loop->first_term)
-        return true;
-    if (term->kind == TERM_SYMBOL)
-        return term->symbol->region && term->symbol->region->is_preset &&
-               term->symbol->region->kind != REGION_UNKNOWN;
-    for (size_t index = 0; index < term->count; index++)
-        if (!is_invariant(loop, term->operands[index]))
-            return false;
-    return true;
 }
 
 typedef struct {
