@@ -23,10 +23,18 @@ __global__ void pairs(const float *in, float *out, int n) {
     if (i < n) out[i] = in[2 * i] + in[2 * i + 1];
 }
 
+// A test of the first of eight neighbours expects whole groups.
+__global__ void groups(float *out, int n) {
+    int first = (blockIdx.x * 128 + threadIdx.x) * 8;
+    if (first < n)
+        for (int item = 0; item < 8; item++) out[first + item] = 0;
+}
+
 void run(const float *in, float *out, int n) {
     copy<<<(n + 1023) / 1024, 256>>>(in, out, n);
     differences<<<(n + 255) / 256, 256>>>(in, out, n);
     pairs<<<(n + 255) / 256, 256>>>(in, out, n);
+    groups<<<(n + 1023) / 1024, 128>>>(out, n);
     CHECK(cudaGetLastError());
 }
 

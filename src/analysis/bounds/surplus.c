@@ -431,7 +431,23 @@ static Course course_of(const RoundedAxis *rounded, const Access *access) {
     return (Course){first, value_at(&position, offset, 1, 0) - first};
 }
 
-// Whether all that a guard asks of the block can be decided, and holds at a position.
+// Whether a sampled test is of an index that goes by single elements within a block. Code that
+// tests only the first of a group of neighbours expects whole groups.
+static bool tests_single_elements(Term test) {
+    if (test->kind != TERM_NONPOSITIVE)
+        return term_is_constant(test);
+    bool has_unit_step = !(test->depends & DEPENDS_THREAD);
+    Parts summands = term_summands(test->operands);
+    for (size_t index = 0; index < summands.count; index++) {
+        Term part = summands.items[index];
+        if (part->kind != TERM_SYMBOL || (part->depends & (DEPENDS_OPAQUE | DEPENDS_ITERATION)))
+            return false;
+        has_unit_step |= summands.coefficients[index] == 1;
+    }
+    return has_unit_step;
+}
+
+// Whether all that a guard asks of the block is such a test, and holds at a position.
 static bool surely_passes(const RoundedAxis *rounded, const Access *access,
                           const Position *position) {
     Parts tests = term_conjuncts(&access->guard);
@@ -439,7 +455,7 @@ static bool surely_passes(const RoundedAxis *rounded, const Access *access,
         Term test = tests.items[index];
         if ((test->depends & DEPENDS_PER_BLOCK) ||
             (term_contains(test, rounded->block) &&
-             (sample_term(rounded->sample, test)->depends & DEPENDS_OPAQUE)))
+             !tests_single_elements(sample_term(rounded->sample, test))))
             return false;
     }
     return may_pass(rounded, access, position);
