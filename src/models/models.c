@@ -20,6 +20,9 @@ static bool perform(Engine *engine, Call *call) {
     const IrFunction *function = call->function;
     if (function->is_model)
         return library_call(engine, call);
+    // It bears the array's name, which may be like that of any function.
+    if (engine->launch && subscripts_call(engine, call))
+        return true;
     if (table_call(engine, call)) {
         if (is_notable(function))
             effect_notable(engine);
