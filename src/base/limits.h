@@ -74,7 +74,7 @@ enum {
     MAX_FACT_WEIGHT = 48,   // the same
     MAX_TARGETS = 16,       // the places that one pointer is followed to
     MAX_CELLS = 192,        // scalars known in one region; they are copied at each branch
-    MAX_PATTERNS = 6,       // the same at symbolic offsets
+    MAX_PATTERNS = 32,      // the same at symbolic offsets, as in an array of records
     MAX_ALTERNATIVES = 8,   // numbers that one read at a symbolic offset chooses among
     MAX_FILL_WEIGHT = 24,   // of the choice between what different paths left in unwritten bytes
     MAX_MEMBERS = 64,       // scalars of a record that are copied one by one

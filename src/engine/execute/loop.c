@@ -387,7 +387,7 @@ void loop_summarize(Engine *engine, Loop *loop) {
 void execute_loop(Engine *engine, const IrNode *node) {
     Loop loop = {.node = node, .exits.cleanups = engine->run->frame->cleanups.count};
     Mark mark = state_mark(engine);
-    // A macro's `do { } while (0)` is no loop to those who ask.
+    // A macro's `do { } while (0)` is no loop: not to those who ask, and not in a trial either.
     const IrNode *condition =
         ir_operand(node, 0) ? ir_without_conversions(ir_operand(node, 0)) : NULL;
     bool repeats = !condition || condition->kind != IR_INTEGER || condition->integer;
@@ -395,6 +395,8 @@ void execute_loop(Engine *engine, const IrNode *node) {
     size_t orderings = engine->launch ? engine->launch->run->orderings : 0;
     if (engine->script && !engine->muted)
         script_loop(engine, &loop);
+    else if (!repeats)
+        loop_iterate(engine, &loop);
     else if (!unroll(engine, &loop))
         loop_summarize(engine, &loop);
     if (engine->launch && !engine->script && engine->launch->run->orderings != orderings)
