@@ -122,6 +122,14 @@ static const Region *dynamic_shared(Engine *engine, Region model) {
     return launch->dynamic_shared;
 }
 
+// Without separate compilation, other files reach a device variable only through this file's
+// functions.
+static bool is_private_to_file(Engine *engine, const IrVariable *variable) {
+    return space_is_device_only(variable->space) && !variable->is_extern &&
+           !variable->is_announced && engine->unit->job->language != LANGUAGE_FORTRAN &&
+           !engine->unit->job->build.relocatable && !is_changed_by_exports(engine, variable);
+}
+
 const Region *region_of_global(Engine *engine, IrVariable *variable) {
     const Region *region = map_get_pointer(&engine->world->global_regions, variable);
     if (region)
@@ -135,6 +143,7 @@ const Region *region_of_global(Engine *engine, IrVariable *variable) {
     map_put_pointer(engine->arena, &engine->world->global_regions, variable, region);
     if (!variable->is_const && variable->space != SPACE_SHARED)
         PUSH(engine->arena, &engine->world->globals, region);
+    region->upkeep->is_private = is_private_to_file(engine, variable);
     if (has_initial_value(engine, variable))
         initialize(engine, region);
     return region;

@@ -56,6 +56,7 @@ typedef struct Upkeep {
     Regions aliases;       // if it stands for a pointer that was lost, what that may point into
     uint32_t unseen_calls; // those before it escaped
     bool is_read;          // since unseen code last changed it
+    bool is_private;       // a device variable that code in other files has no way to change
     uint32_t written_in;   // the last kernel run that wrote it, or the one whose variable it is
     Range own_writes; // of a thread's variable: covers those so far in program order, on any path
     bool has_own_writes;

@@ -224,7 +224,8 @@ void memory_expose_globals(Engine *engine, bool internal_too) {
     engine->world->internals_exposed |= internal_too;
     for (size_t index = 0; index < engine->world->globals.count; index++) {
         const Region *region = engine->world->globals.items[index];
-        if (internal_too || !region->variable->is_internal || region->variable->is_foreign)
+        if (internal_too || (!region->variable->is_internal && !region->upkeep->is_private) ||
+            region->variable->is_foreign)
             memory_expose(engine, region->base);
     }
     size_t kept = 0;

@@ -1,0 +1,28 @@
+// The function of another file may set the count through the one that this file offers.
+// run: no, it calls a function of another file
+#include "../check.h"
+
+__constant__ int count;
+
+__global__ void fill(float *cells) {
+    if (threadIdx.x < count)
+        cells[threadIdx.x] = 1;
+}
+
+void report_progress();
+
+void set_count(int value) {
+    CHECK(cudaMemcpyToSymbol(count, &value, sizeof value));
+}
+
+int main() {
+    float *cells;
+    CHECK(cudaMalloc(&cells, 32 * sizeof(float)));
+    int value = 64;
+    CHECK(cudaMemcpyToSymbol(count, &value, sizeof value));
+    report_progress();
+    fill<<<1, 128>>>(cells);
+    CHECK(cudaGetLastError());
+    CHECK(cudaDeviceSynchronize());
+    CHECK(cudaFree(cells));
+}
