@@ -20,7 +20,8 @@ static const char *const libraries[] = {
 static const char own_headers[] = ".local/share/cudalint/cuda/include";
 
 // C++'s operators and templates, what the front end declares, and what needs another package.
-static const char undeclared[] = "operator* cub::* cudaThread* MPI_* fortran::*";
+static const char undeclared[] =
+    "operator* cub::* cudaThread* cuda@(B|Unb)indTexture* MPI_* fortran::*";
 
 // Each of these functions that takes a data pointer or a stream has a row or is an exception.
 static const char in_full[] = "cuda[A-Z]* cublas[A-Z]* nccl[A-Z]* cudnn[A-Z]*";

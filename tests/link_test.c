@@ -244,6 +244,29 @@ START_TEST(a_caller_that_checks_does_not_excuse_its_namesake) {
 }
 END_TEST
 
+// A fixture could not hold this, since today's nvcc has no texture references.
+START_TEST(a_kernel_reads_what_another_file_gave_a_texture_reference) {
+    Scratch scratch = project_create();
+    scratch_write(&scratch, "fetch.cu",
+                  "texture<float> table;\n"
+                  "__global__ void fetch(float *cells) { *cells = tex1Dfetch(table, 0); }\n"
+                  "void start(float *cells) { cudaBindTexture(0, table, cells); fetch<<<1, "
+                  "1>>>(cells + 1); }\n");
+    const char *const fills[] = {"", "cudaMemset(cells, 0, 4);"};
+    const char *const findings[] = {"fetch.cu:2:48 warning uninitialized-device-memory\n", ""};
+    for (size_t index = 0; index < COUNT_OF(fills); index++) {
+        scratch_write(&scratch, "main.cu",
+                      arena_format(scratch.arena,
+                                   "void start(float *);\nint main() { float *cells; "
+                                   "cudaMalloc(&cells, 8); %s start(cells); }",
+                                   fills[index]));
+        ck_assert_str_eq(LINT(&scratch, "--select", "uninitialized-device-memory", ".").findings,
+                         findings[index]);
+    }
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(a_broken_file_costs_only_its_own_definitions) {
     Scratch scratch = project_create();
     scratch_write(&scratch, "fill.cu", FILL_ON_DEVICE);
@@ -574,6 +597,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_caller_in_another_file_settles_an_unchecked_launch);
     tcase_add_test(tests, a_caller_that_checks_does_not_excuse_one_that_does_not);
     tcase_add_test(tests, a_caller_that_checks_does_not_excuse_its_namesake);
+    tcase_add_test(tests, a_kernel_reads_what_another_file_gave_a_texture_reference);
     tcase_add_test(tests, a_broken_file_costs_only_its_own_definitions);
     tcase_add_test(tests, programs_in_one_tree_are_kept_apart);
     tcase_add_loop_test(tests, the_builds_targets_choose_between_equals, 0, 2);

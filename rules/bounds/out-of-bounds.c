@@ -16,9 +16,24 @@ static bool is_covered(const Access *access) {
            !(region == access->launch->dynamic_shared && !access->launch->is_assumed);
 }
 
+// A library that takes `void *` picks the type of the elements by a tag. Where the tag is not
+// known, the cases for wider types than the buffer's are those that it rules out.
+static bool is_case_of_other_type(const Engine *engine, const Access *access) {
+    const IrType *own = access->target.region->element, *type = access->type;
+    if (!own || !type || !ir_is_scalar(own) || own->kind != type->kind || own->size >= type->size)
+        return false;
+    Parts tests = term_conjuncts(&engine->state.guard);
+    for (size_t index = 0; index < tests.count; index++)
+        if (tests.items[index]->kind == TERM_ZERO)
+            return true;
+    return false;
+}
+
 static const char *help(const Access *access, const Overrun *overrun) {
     if (overrun->evidence == OVERRUN_BY_MASK)
         return "make the mask or the modulus match the size of the array";
+    if (overrun->evidence == OVERRUN_BY_CAPACITY)
+        return "test the counter against the number of elements that the buffer has";
     if (is_loop_launch(access->launch))
         return "make the loop's range match the array's bounds";
     if (overrun->offset < 0)
@@ -51,7 +66,7 @@ static void on_access(Check *check, const Access *access) {
     const Overrun *overrun = find_overrun(check->engine, access);
     const Restated *restated = overrun ? NULL : numbers_restate(check->engine, access);
     overrun = restated ? find_overrun(check->engine, &restated->access) : overrun;
-    if (!overrun)
+    if (!overrun || is_case_of_other_type(check->engine, access))
         return;
     note_line(check, access);
     Finding *finding = report_overrun(check, access, overrun);

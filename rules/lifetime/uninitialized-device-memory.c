@@ -4,8 +4,10 @@
 #include "analysis/bounds/overrun.h"
 #include "analysis/members/members.h"
 #include "analysis/overlap/overlap.h"
+#include "models/streams/handles.h"
 #include "models/table/api.h"
 #include "models/torch/tensors.h"
+#include "rules/lifetime/first_read.h"
 #include "rules/support/witness.h"
 
 #include <sys/param.h>
@@ -28,11 +30,25 @@ typedef struct {
     uint32_t first_in_sight;
 } History;
 
-// An accessor that allocates on first use has handed the buffer to whoever filled it.
-static bool is_new_on_first_use(const Engine *engine, const Access *access) {
+// An accessor that allocates on first use has handed the buffer to whoever filled it. At other
+// times it gives what a member or a global had before.
+static bool is_from_accessor(const Engine *engine, const Access *access) {
     const IrFunction *allocator = access->target.region->site.function;
-    return is_first_use(engine, access) && allocator &&
-           allocator->return_type->kind != TYPE_POINTER;
+    if (allocator && allocator->return_type->kind != TYPE_POINTER)
+        return false;
+    Targets targets;
+    pointer_targets(engine, access->pointer.term, &targets);
+    for (const Target *target = targets.items; target < targets.items + targets.count; target++)
+        if (target->region && target->region->kind == REGION_UNKNOWN &&
+            !target->region->site.location.file)
+            return true;
+    return false;
+}
+
+// Whether an access gets to its allocation, at least on the paths that make that.
+static bool is_sure_target(const Engine *engine, const Access *access) {
+    return access_is_certain(access) || only_allocation(engine, access->pointer.term) ||
+           (follows_allocation(engine, access->target.region) && !is_from_accessor(engine, access));
 }
 
 static bool is_followed(const Check *check, const Access *access) {
@@ -43,8 +59,7 @@ static bool is_followed(const Check *check, const Access *access) {
            (!region->is_escaped ||
             (!region->is_exposed && !region_precedes_unseen_code(engine, region) &&
              region->id >= ((History *)check->state)->first_in_sight)) &&
-           !region->is_many && !region->is_preset &&
-           (access_is_certain(access) || is_new_on_first_use(engine, access)) &&
+           !region->is_many && !region->is_preset && is_sure_target(engine, access) &&
            (region->space == SPACE_DEVICE || region->space == SPACE_MANAGED ||
             region->space == SPACE_PINNED ||
             (region->space == SPACE_UNKNOWN && region_is_tensor(region))) &&
@@ -199,7 +214,7 @@ static void on_return(Check *check, const Call *call) {
     const Engine *engine = check->engine;
     if (!call->function->is_library || engine->launch ||
         api_has(engine, call->function, VERB_ALLOCATE) ||
-        api_has(engine, call->function, VERB_COPY))
+        api_has(engine, call->function, VERB_COPY) || api_has(engine, call->function, VERB_FILL))
         return;
     for (size_t index = 0; index < call->count; index++) {
         Term argument = call->arguments[index].term;
@@ -216,7 +231,10 @@ static void on_access(Check *check, const Access *access) {
         lose_sight(check, access->target.region);
     if (!access->launch)
         note_write(check, access);
-    if (access->launch || access->side != SIDE_DEVICE)
+    // Memory may be filled after a texture has been made over it.
+    if (access->launch || access->side != SIDE_DEVICE ||
+        (access->call && (api_has(engine, access->call->function, VERB_TEXTURE) ||
+                          api_has(engine, access->call->function, VERB_BIND))))
         return;
     history->has_computed |= access->kind & ACCESS_WRITE && !access->bytes.term;
     if (access->kind & ACCESS_READ && is_followed(check, access) &&
@@ -254,16 +272,15 @@ static const Access *skips_start(const Engine *engine, const KernelRun *run, con
     return write;
 }
 
-static void on_transfer(Check *check, const Transfer *transfer) {
+static void report_flag(Check *check, const Access *read, const char *part) {
+    const Access *flag = first_fill(check, read->target.region)->flag;
+    if (flag)
+        add_note(check, report_blank(check, read, part), flag->site.location,
+                 "it is set only for certain data");
+}
+
+static void check_source(Check *check, const Transfer *transfer, Access read) {
     const Engine *engine = check->engine;
-    note_fill(check, transfer);
-    Access read = {.kind = ACCESS_READ,
-                   .site = transfer->call->site,
-                   .call = transfer->call,
-                   .node = transfer->source.node,
-                   .target.offset = engine->zero,
-                   .is_only_target = true};
-    read.target.region = pointer_region(engine, transfer->source.value.term, NULL);
     if (term_is(transfer->bytes.value.term, 0) || !is_followed(check, &read) ||
         read.target.region->space != SPACE_DEVICE)
         return;
@@ -271,7 +288,10 @@ static void on_transfer(Check *check, const Transfer *transfer) {
     Term offset;
     const Region *target = pointer_region(engine, transfer->target.value.term, &offset);
     if (space_is_device_only(pointer_space(engine, transfer->target.value.term))) {
-        if (is_blank && target && term_is(offset, 0))
+        // What goes to an array, or to a caller's buffer, is read out of sight.
+        if (is_blank && target && target->kind == REGION_UNKNOWN)
+            report_read(check, &read);
+        else if (is_blank && target && term_is(offset, 0) && read.is_only_target)
             *first_fill(check, target) = (FirstFill){.call = transfer->call->node,
                                                      .location = transfer->call->site.location,
                                                      .blank_source = read.target.region};
@@ -280,11 +300,8 @@ static void on_transfer(Check *check, const Transfer *transfer) {
     if (transfer->direction != DIRECTION_DEVICE_TO_HOST &&
         transfer->direction != DIRECTION_INFERRED)
         return;
-    const Access *flag = is_blank ? NULL : first_fill(check, read.target.region)->flag;
-    if (flag)
-        add_note(check,
-                 report_blank(check, &read, "although the kernel may have left it unwritten"),
-                 flag->site.location, "it is set only for certain data");
+    if (!is_blank)
+        report_flag(check, &read, "although the kernel may have left it unwritten");
     const KernelRun *run = is_blank ? NULL : first_fill(check, read.target.region)->only_run;
     const Access *inner = run && transfer->bytes.value.term == read.target.region->size.term
                               ? skips_start(engine, run, read.target.region)
@@ -299,36 +316,21 @@ static void on_transfer(Check *check, const Transfer *transfer) {
         report_read(check, &read);
 }
 
-static bool is_plain_read(const KernelRun *run, const Access *read) {
-    return !run->has_handshake && !run->has_fence && !run->handoffs.count && !read->is_volatile &&
-           !read->is_atomic &&
-           !(read->in_loop && (read->guard->depends & DEPENDS_ITERATION) && run->barriers.count);
-}
-
-// Whether a store to what `first` reads always comes after that read, or after a later one.
-static bool follows_read(const Engine *engine, const Access *first, const Access *store) {
-    for (const Access *read = first; read < store && store->pointer.term == first->pointer.term;
-         read++)
-        if (read->kind & ACCESS_READ && read->pointer.term == store->pointer.term &&
-            term_is(term_other_conjuncts(engine->terms, read->guard, store->guard), 1))
-            return true;
-    return false;
-}
-
-// Whether some thread may store to the region before `read` happens. One that comes later in the
-// code cannot, except in an earlier iteration or by a signal between threads.
-static bool may_be_stored_first(const Engine *engine, const KernelRun *run, const Access *read) {
-    EACH(other, &run->accesses) {
-        if (other->kind != ACCESS_WRITE || other->target.region != read->target.region)
-            continue;
-        if (follows_read(engine, read, other))
-            continue;
-        if (other < read ||
-            (other->target.offset != read->target.offset && !is_plain_read(run, read)) ||
-            term_is(term_at_start(engine, read->guard), 0) || read->guard->depends & DEPENDS_LOADED)
-            return true;
-    }
-    return false;
+static void on_transfer(Check *check, const Transfer *transfer) {
+    note_fill(check, transfer);
+    if (!transfer->source.value.term)
+        return;
+    Targets targets;
+    pointer_targets(check->engine, transfer->source.value.term, &targets);
+    for (size_t index = 0; index < targets.count; index++)
+        check_source(check, transfer,
+                     (Access){.kind = ACCESS_READ,
+                              .site = transfer->call->site,
+                              .call = transfer->call,
+                              .pointer = transfer->source.value,
+                              .node = transfer->source.node,
+                              .target = targets.items[index],
+                              .is_only_target = targets.count == 1});
 }
 
 // A flag that is the same for all threads may say whether the buffer is in use at all.
@@ -346,12 +348,45 @@ static bool is_behind_flag(const Engine *engine, const Access *access) {
 static bool is_sound(const Engine *engine, const KernelRun *run) {
     EACH(access, &run->accesses) {
         const Region *region = access->target.region;
+        // A buffer that is left out is a null pointer, and other paths have one.
+        if (!region && !access->is_only_target && access->target.kind != TARGET_UNKNOWN)
+            continue;
         if (access->kind & ACCESS_WRITE &&
             (!region || (space_is_pageable(region->space) &&
                          heuristic(engine, "stray-write-was-meant-for-buffer"))))
             return false;
     }
-    return run->is_complete;
+    return true;
+}
+
+// Whether a condition looks at data that differs between threads, and not just at a loaded size.
+static bool tests_data(Term term) {
+    if (term->symbol)
+        return (term->depends & DEPENDS_LOADED) &&
+               (term->depends & (DEPENDS_FREE | DEPENDS_PER_THREAD));
+    for (size_t index = 0; (term->depends & DEPENDS_LOADED) && index < term->count; index++)
+        if (tests_data(term->operands[index]))
+            return true;
+    return false;
+}
+
+// A read under a test of data may be of just those flags that the same data raised.
+static void check_flags(Check *check, const Access *read) {
+    if (!tests_data(read->guard))
+        report_flag(check, read, "although an earlier kernel may have left it unwritten");
+}
+
+static void check_fetches(Check *check, const Launch *launch) {
+    const Engine *engine = check->engine;
+    EACH(fetch, &launch->run->fetches) {
+        Access read = *fetch;
+        read.pointer = handle_memory(engine, fetch->pointer.term);
+        read.target.region = pointer_region(engine, read.pointer.term, &read.target.offset);
+        read.launch = launch;
+        if (is_followed(check, &read) && region_is_blank(engine, read.target.region) &&
+            !is_behind_flag(engine, &read))
+            report_blank(check, &read, "through a texture, before anything has written it");
+    }
 }
 
 static void check_first_reads(Check *check, const Launch *launch) {
@@ -365,29 +400,37 @@ static void check_first_reads(Check *check, const Launch *launch) {
         if (access->kind != ACCESS_READ || !term_is_constant(access->target.offset) ||
             region_is_blank(engine, region))
             map_put_pointer(engine->arena, &seen, region, region);
-        if (region_is_inferred(region) && !is_behind_flag(engine, access))
+        if (region_is_inferred(region) && launch->run->is_complete &&
+            !is_behind_flag(engine, access))
             check_member(check, access);
         // A pointer that is read from blank memory is reported where it is followed.
         bool is_pointer = access->type && access->type->kind == TYPE_POINTER;
         if (!(access->kind & ACCESS_READ) || is_pointer || !is_followed(check, access) ||
-            is_behind_flag(engine, access) || may_be_stored_first(engine, launch->run, access))
+            (region->is_escaped && !launch->run->is_complete) || is_behind_flag(engine, access) ||
+            may_be_stored_first(engine, launch->run, access))
             continue;
         if (blank_part(engine, access)) {
             report_read(check, access);
         } else {
             check_copied(check, access);
+            check_flags(check, access);
             check_unfilled_rest(check, access);
         }
     }
 }
 
 static bool sets_flag(const Check *check, const Access *access) {
-    return access->kind == ACCESS_WRITE && is_followed(check, access) &&
-           access->bytes.term == access->target.region->size.term &&
-           term_is_constant(access->stored.term) && (access->guard->depends & DEPENDS_LOADED);
+    if (access->kind != ACCESS_WRITE || !is_followed(check, access) ||
+        !term_is_constant(access->stored.term))
+        return false;
+    if (access->bytes.term == access->target.region->size.term)
+        return access->guard->depends & DEPENDS_LOADED;
+    return term_is(access->stored.term, 1) && access->type && access->type->kind != TYPE_FLOAT &&
+           tests_data(access->guard);
 }
 
-// A single number that threads only raise, on finding something, needs a value for when none does.
+// A single number or an array of flags that threads only raise, on finding something, needs a value
+// for when none does.
 static void note_flags(Check *check, const KernelRun *run) {
     const Engine *engine = check->engine;
     EACH(access, &run->accesses) {
@@ -415,13 +458,17 @@ static void note_kernel_write(Check *check, const KernelRun *run, const Access *
 
 static void on_kernel(Check *check, const Launch *launch) {
     History *history = check->state;
-    if (!launch->run || !is_sound(check->engine, launch->run)) {
+    bool is_readable = launch->run && is_sound(check->engine, launch->run);
+    // Code that the run left out cannot write a buffer that was never let out of sight.
+    if (is_readable)
+        check_first_reads(check, launch);
+    if (!is_readable || !launch->run->is_complete) {
         history->fills = (Map){0};
         lose_sight(check, NULL);
         return;
     }
     history->has_computed = true;
-    check_first_reads(check, launch);
+    check_fetches(check, launch);
     EACH(access, &launch->run->accesses)
         note_kernel_write(check, launch->run, access);
     note_flags(check, launch->run);

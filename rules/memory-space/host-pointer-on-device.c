@@ -47,10 +47,11 @@ static bool is_supported(const Check *check) {
             state_decide(check->engine, term_truth(check->engine->terms, answer)) == ALWAYS);
 }
 
-// Memory that is older than the entry point may have been registered by another function.
+// Memory that is older than the entry point may have been registered by another function. What a
+// member holds is known to be host memory only if it was not.
 static bool may_be_registered(const Engine *engine, const Region *region) {
     return region->is_preset && region->kind != REGION_LITERAL && !engine->entry->is_main &&
-           mentions_find(engine, MENTION_PINS, "").count;
+           !region_is_inferred(region) && mentions_find(engine, MENTION_PINS, "").count;
 }
 
 // The capture of `this` that brought a pointer to the device, or NULL.

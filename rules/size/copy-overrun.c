@@ -1,6 +1,7 @@
 // A copy, a fill or a library call touches more bytes than its buffer has.
 #include "rules/size/measure.h"
 
+#include "models/table/api.h"
 #include "rules/size/excess.h"
 #include "rules/support/host.h"
 
@@ -32,7 +33,9 @@ static Finding *check_fit(Check *check, const Access *access, const Region *regi
     Term offset = term_subtract(terms, term_add(terms, size, excess), access->bytes.term);
     Finding *finding = report_from(
         check, CAUSE(SIZE, region), access->site.location, "%s %s %s%s%s, and %s has only %s",
-        describe_call(engine, access->call), describe_access(access->kind),
+        describe_call(engine, access->call),
+        api_has(engine, access->call->function, VERB_COVER) ? "covers"
+                                                            : describe_access(access->kind),
         describe_byte_count(engine, access->call, access->bytes.term),
         term_is(offset, 0) ? "" : " from byte ",
         term_is(offset, 0) ? "" : describe_amount(engine, access->call, offset),
@@ -62,6 +65,11 @@ static bool narrow_to_target(const Engine *engine, Access *access) {
     return is_chosen_alike;
 }
 
+// If the size is made from unknowns, as the count is, the two are meant for each other.
+static bool is_sized_for_use(const Engine *engine, const Region *region) {
+    return (region->size.term->depends & DEPENDS_OPAQUE) && follows_allocation(engine, region);
+}
+
 static void on_access(Check *check, const Access *given) {
     const Engine *engine = check->engine;
     const Region *region = given->target.region;
@@ -73,7 +81,8 @@ static void on_access(Check *check, const Access *given) {
     Access access = *given;
     bool is_certain = access_is_certain(given);
     if (!is_certain && !is_first_use(engine, given) &&
-        !only_allocation(engine, given->pointer.term) && !narrow_to_target(engine, &access))
+        !only_allocation(engine, given->pointer.term) && !narrow_to_target(engine, &access) &&
+        !is_sized_for_use(engine, region))
         return;
     Finding *finding = check_fit(check, &access, region);
     const Restated *restated = finding ? NULL : numbers_restate(engine, &access);
@@ -85,4 +94,24 @@ static void on_access(Check *check, const Access *given) {
         finding->severity = SEVERITY_WARNING;
 }
 
-const Rule rule_copy_overrun = {.on_access = on_access};
+// A call that moves or pins a range of addresses needs all of them, though it touches none.
+static void on_call(Check *check, const Call *call) {
+    const Engine *engine = check->engine;
+    if (!api_has(engine, call->function, VERB_COVER))
+        return;
+    Argument pointer = api_operand(engine, call, VERB_COVER, 0);
+    Access access = {.kind = ACCESS_READ,
+                     .side = SIDE_EITHER,
+                     .site = call->site,
+                     .pointer = pointer.value,
+                     .is_only_target = true,
+                     .bytes = api_operand(engine, call, VERB_COVER, 1).value,
+                     .node = pointer.node,
+                     .call = call,
+                     .guard = engine->state.guard,
+                     .facts = engine->state.facts};
+    access.target.region = pointer_region(engine, pointer.value.term, &access.target.offset);
+    on_access(check, &access);
+}
+
+const Rule rule_copy_overrun = {.on_call = on_call, .on_access = on_access};

@@ -8,7 +8,8 @@
 #include <sys/param.h>
 
 enum {
-    SHAPES = 4
+    SHAPES = 4,
+    FAR_LARGER = 8,
 };
 
 typedef struct {
@@ -113,13 +114,60 @@ static bool exceeds_by_factor(const Sizes *sizes) {
     return false;
 }
 
+// Code that allocates for the larger of two amounts, or transfers the smaller of two, believes that
+// either may be that one. `part` is of the size or the end, and `is_either` finds such a choice.
+static bool exceeds_by_either(const Sizes *sizes, Term part, bool (*is_either)(Terms *, Term)) {
+    if (!(part->depends & DEPENDS_OPAQUE) || part->symbol)
+        return false;
+    bool is_found = is_either(sizes->engine->terms, part);
+    for (size_t index = is_found; index < part->count; index++) {
+        Sizes chosen = *sizes;
+        if (is_found)
+            substitute(&chosen, part, part->operands[index]);
+        if (is_found ? always_exceeds(&chosen)
+                     : exceeds_by_either(sizes, part->operands[index], is_either))
+            return true;
+    }
+    return false;
+}
+
+// The same belief as in apply_check, for a buffer of a fixed size and a constant capacity. One that
+// is far larger than the buffer is a limit of something else.
+static bool exceeds_at_capacity(const Engine *engine, Term known, Term end, int64_t size) {
+    Terms *terms = engine->terms;
+    TermList counts = {0};
+    opaque_atoms(engine, end, &counts);
+    if (counts.count != 1 || term_is_lost(end))
+        return false;
+    Term count = counts.items[0];
+    Parts checks = term_conjuncts(&known);
+    for (size_t index = 0; index < checks.count; index++) {
+        Term check = checks.items[index];
+        if (check->kind != TERM_NONPOSITIVE)
+            continue;
+        Term capacity = term_subtract(terms, count, without_wraps(terms, check->operands[0]));
+        Binding full = {count, capacity->value};
+        int64_t needed;
+        if (term_is_constant(capacity) &&
+            term_value(&(Valuation){.items = &full, .count = 1}, end, &needed) && needed > size &&
+            needed / FAR_LARGER < size &&
+            !is_impossible(engine, term_and(terms, known, term_equal(terms, count, capacity))))
+            return heuristic(engine, "sizes-disagree");
+    }
+    return false;
+}
+
 bool exceeds_in_samples(const Engine *engine, const Access *access, Term end, Term size) {
+    if (term_is_constant(size) && !(end->depends & DEPENDS_FREE))
+        return exceeds_at_capacity(engine, access_condition(engine, access), end, size->value);
     if (!(size->depends & DEPENDS_OPAQUE) || ((end->depends | size->depends) & DEPENDS_FREE) ||
         !heuristic(engine, "sizes-disagree"))
         return false;
     Term known = access_condition(engine, access);
     Sizes sizes = {engine, state_simplify(engine, end), size, known};
-    if (always_exceeds(&sizes) || exceeds_by_amount(sizes) || exceeds_by_factor(&sizes))
+    if (always_exceeds(&sizes) || exceeds_by_amount(sizes) || exceeds_by_factor(&sizes) ||
+        exceeds_by_either(&sizes, size, is_maximum) ||
+        exceeds_by_either(&sizes, sizes.end, is_minimum))
         return true;
     Sizes checked = sizes;
     Parts checks = term_conjuncts(&known);

@@ -1,6 +1,8 @@
 // Words for messages.
 #include "rules/support/describe.h"
 
+#include "analysis/members/reloads.h"
+#include "analysis/threads/inspect.h"
 #include "base/text.h"
 #include "models/table/api.h"
 
@@ -107,6 +109,11 @@ typedef struct {
     int steps_left;
 } Naming;
 
+static Term stand_in(const Engine *engine, Term term, const char *name) {
+    return term_symbol(engine->terms,
+                       (Symbol){.name = name, .depends = term->depends, .range = term->range});
+}
+
 // A sum or a product reads well as it is. Anything else takes the name that it was loaded by.
 static void name_parts(Naming *naming, Value value, const IrNode *node) {
     const Engine *engine = naming->engine;
@@ -120,10 +127,7 @@ static void name_parts(Naming *naming, Value value, const IrNode *node) {
                              : NULL;
     if (quoted && !map_get_pointer(&naming->symbols, term)) {
         const char *name = arena_substring(engine->arena, quoted + 1, strlen(quoted) - 2);
-        map_put_pointer(
-            engine->arena, &naming->symbols, term,
-            term_symbol(engine->terms,
-                        (Symbol){.name = name, .depends = term->depends, .range = term->range}));
+        map_put_pointer(engine->arena, &naming->symbols, term, stand_in(engine, term, name));
     }
     const IrNode *computed = value.origin ? value.origin->node : NULL;
     for (size_t side = 0; computed && side < 2; side++)
@@ -131,8 +135,26 @@ static void name_parts(Naming *naming, Value value, const IrNode *node) {
             name_parts(naming, value.origin->operands[side], ir_operand(computed, side));
 }
 
-static Term named_part(Term term, void *symbols) {
-    return map_get_pointer(symbols, term);
+// What no argument names may be a member that a size was made from, or the larger of two such.
+static Term named_part(Term term, void *context) {
+    const Naming *naming = context;
+    const Engine *engine = naming->engine;
+    Term named = map_get_pointer(&naming->symbols, term);
+    if (named)
+        return named;
+    const IrNode *holder = reload_holder(engine, term);
+    if (holder)
+        return stand_in(engine, term, name_at(holder));
+    bool is_larger = is_maximum(engine->terms, term);
+    if (!is_larger && !is_minimum(engine->terms, term))
+        return NULL;
+    const char *parts[2];
+    for (size_t side = 0; side < 2; side++)
+        parts[side] = describe_term(
+            engine, term_rewrite(engine->terms, term->operands[side + 1], named_part, context));
+    return stand_in(
+        engine, term,
+        arena_format(engine->arena, "%s(%s, %s)", is_larger ? "max" : "min", parts[0], parts[1]));
 }
 
 const char *describe_amount(const Engine *engine, const Call *call, Term amount) {
@@ -142,5 +164,5 @@ const char *describe_amount(const Engine *engine, const Call *call, Term amount)
         const Region *region = pointer_region(engine, argument.value.term, NULL);
         name_parts(&naming, region ? region->size : argument.value, region ? NULL : argument.node);
     }
-    return describe_term(engine, term_rewrite(engine->terms, amount, named_part, &naming.symbols));
+    return describe_term(engine, term_rewrite(engine->terms, amount, named_part, &naming));
 }

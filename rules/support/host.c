@@ -60,6 +60,14 @@ bool is_first_use(const Engine *engine, const Access *access) {
            (!other->space || other->space == region->space);
 }
 
+bool follows_allocation(const Engine *engine, const Region *region) {
+    Parts tests = term_conjuncts(&engine->state.guard);
+    for (size_t index = 0; index < tests.count; index++)
+        if (tests.items[index]->id > region->base->id)
+            return false;
+    return region->kind == REGION_ALLOCATION;
+}
+
 const Region *only_allocation(const Engine *engine, Term pointer) {
     Targets targets;
     pointer_targets(engine, pointer, &targets);
@@ -123,8 +131,14 @@ void note_restated(Check *check, Finding *finding, const Restated *restated) {
     if (!restated)
         return;
     finding->severity = SEVERITY_WARNING;
-    add_note(check, finding, restated->store->location, "the code in view sets '%s' only like this",
-             restated->store->operands.items[1]->field->name);
+    const IrNode *store = restated->store, *count = restated->reloaded;
+    if (store)
+        add_note(check, finding, store->location, "the code in view sets '%s' only like this",
+                 store->operands.items[1]->field->name);
+    if (count)
+        add_note(check, finding, count->location,
+                 "'%s' is taken to be the same here as at the allocation",
+                 count->kind == IR_FIELD ? count->field->name : count->variable->name);
 }
 
 void explain_failed_copy(Check *check, Finding *finding, const Region *region) {

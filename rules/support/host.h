@@ -29,6 +29,10 @@ bool region_has_ended(const Engine *engine, const Region *region, Term guard, Si
 // At other times its pointer is what a member or a global had before.
 bool is_first_use(const Engine *engine, const Access *access);
 
+// Whether a region is an allocation, and the current path rests on no test that was made after it.
+// A pointer that may lead there is then sure to, on the paths that made it.
+bool follows_allocation(const Engine *engine, const Region *region);
+
 // The allocation that a pointer points into on every path where it points anywhere, or NULL.
 const Region *only_allocation(const Engine *engine, Term pointer);
 

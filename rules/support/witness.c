@@ -204,6 +204,18 @@ static const char *describe_overrun(const Engine *engine, const Access *access,
 // A wrong index shows in every buffer of one size, a ragged size all over its kernel, and a guard
 // that is wrong or missing at every access behind it that the grid indexes. Behind a guard, the
 // buffer may as well be too small.
+// A test that lets too many threads through does so at an end of the grid. An overrun that begins
+// in an inner block has a cause of its own.
+static bool is_at_end_of_grid(const Launch *launch, const Overrun *overrun) {
+    for (int axis = 0; axis < 3; axis++) {
+        int64_t blocks, block = witness_value(&overrun->values, launch->block_index[axis]);
+        if (!term_value(&overrun->values, launch->grid[axis].term, &blocks) ||
+            (blocks > 1 && block == blocks - 1))
+            return true;
+    }
+    return overrun->offset < 0;
+}
+
 Finding *report_overrun(Check *check, const Access *access, const Overrun *overrun) {
     const Region *region = access->target.region;
     Term offset = access->target.offset;
@@ -214,7 +226,7 @@ Finding *report_overrun(Check *check, const Access *access, const Overrun *overr
     Cause guard = CAUSE(GUARD, overrun, offset->depends ? NULL : region);
     if (overrun->evidence == OVERRUN_BY_ROUNDING)
         guard = CAUSE(GUARD, access->launch->run);
-    else if (offset->depends & DEPENDS_BLOCK)
+    else if ((offset->depends & DEPENDS_BLOCK) && is_at_end_of_grid(access->launch, overrun))
         guard = CAUSE(GUARD, access->launch->run, access->guard);
     add_cause(check, finding, CAUSE(LAYOUT, region));
     add_cause(check, finding, guard);

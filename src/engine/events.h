@@ -212,6 +212,7 @@ typedef struct {
     VECTOR(Comparison) comparisons;
     VECTOR(Subscript) subscripts;
     VECTOR(Access) unwritten_reads; // the first few, of its own arrays
+    VECTOR(Access) fetches; // from textures; the pointer is the object, or the reference's address
     Handoffs handoffs;
     int host_loops;     // around the launch
     bool has_handshake; // some call may order threads in a way that barriers do not show

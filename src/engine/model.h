@@ -24,7 +24,8 @@ typedef struct {
     // A pointer of unknown origin has been loaded from `address`, which `node` computes. If that is
     // a member or a global, more may be known.
     void (*describe_member)(const Engine *engine, const IrNode *node, Term address, Region *region);
-    void (*note_number)(const Engine *engine, const IrNode *node, Term value); // the same for those
+    // The same for a number.
+    void (*note_number)(const Engine *engine, const IrNode *node, Term address, Term value);
     // The functions that a library lets other programs call. They are entry points even if this one
     // calls them too.
     IrFunctions (*exported)(IrUnit *unit);

@@ -13,6 +13,7 @@
 
 #include "analysis/bounds/crossed.h"
 #include "analysis/bounds/proof.h"
+#include "analysis/bounds/tickets.h"
 #include "analysis/threads/pair.h"
 
 #include <stdlib.h>
@@ -189,6 +190,20 @@ static bool has_rounded_block(const BoundsQuestion *question) {
            rounded == SMALL_SIZE;
 }
 
+// A buffer with an element for each block, of `n / 256`, has none for a small size. Both samples
+// then grow until the small one has a few.
+static int64_t size_scale(const BoundsQuestion *question) {
+    int64_t scale = 1, bytes;
+    for (; question->sizes.count == 1 && scale <= LARGE_SIZE; scale *= 2) {
+        Binding size = {question->sizes.items[0], SMALL_SIZE * scale};
+        if (!term_value(&(Valuation){.items = &size, .count = 1}, question->size, &bytes))
+            break;
+        if (scale == 1 ? bytes : bytes >= SAMPLE_BLOCKS * question->bytes->value)
+            return scale;
+    }
+    return 1;
+}
+
 static Sample *make_sample(const BoundsQuestion *question, bool is_large, bool is_ragged) {
     const Engine *engine = question->engine;
     const Launch *launch = question->access->launch;
@@ -206,6 +221,7 @@ static Sample *make_sample(const BoundsQuestion *question, bool is_large, bool i
         sample_bind_block(sample, is_large ? FULL_BLOCK : SMALL_BLOCK);
     for (size_t index = 0; index < question->sizes.count; index++) {
         int64_t size = is_large ? large_size(question, index) : SMALL_SIZE * (int64_t)(index + 1);
+        size *= size < HUGE_SIZE ? size_scale(question) : 1;
         sample_bind(sample, question->sizes.items[index],
                     is_ragged ? ragged_size(engine, launch, size) : size);
     }
@@ -419,6 +435,17 @@ static const Overrun *recall_or_search(BoundsQuestion *question) {
     return overrun->bytes ? overrun : NULL;
 }
 
+static const Overrun *overrun_by_ticket(const Engine *engine, const Ticket *ticket) {
+    const Overrun *found = find_overrun(engine, &ticket->access);
+    if (!found || found->offset < 0)
+        return NULL;
+    Overrun *overrun = arena_copy(engine->arena, found, sizeof *found);
+    overrun->evidence = OVERRUN_BY_CAPACITY;
+    PUSH(engine->arena, &overrun->values,
+         (Binding){ticket->drawn, witness_value(&found->values, ticket->free)});
+    return overrun;
+}
+
 const Overrun *find_overrun(const Engine *engine, const Access *access) {
     Terms *terms = engine->terms;
     const Region *region = access->target.region;
@@ -429,6 +456,9 @@ const Overrun *find_overrun(const Engine *engine, const Access *access) {
     int64_t least_size = region->size.term->range.low;
     if (range.low >= 0 && least_size > 0 && range.high <= least_size - access->bytes.term->value)
         return NULL;
+    const Ticket *ticket = ticket_freed(engine, access);
+    if (ticket)
+        return overrun_by_ticket(engine, ticket);
     BoundsQuestion question = {.engine = engine, .access = access, .bytes = access->bytes.term};
     question.known = without_minimums(terms, access_condition(engine, access));
     question.offset = term_simplify(terms, question.known, access->target.offset);

@@ -10,6 +10,7 @@ typedef enum {
     OVERRUN_BY_SIZES,    // for small and large values of the sizes that index and region share
     OVERRUN_BY_ROUNDING, // for a size that does not fill the last block
     OVERRUN_BY_MASK,     // for some of the values that a mask or a modulus lets through
+    OVERRUN_BY_CAPACITY, // for a ticket from a counter that passes its test (tickets.h)
 } OverrunEvidence;
 
 typedef struct {

@@ -12,10 +12,11 @@
 typedef struct {
     const Engine *engine;
     const char *subject;
-    IrFunction *function; // the one being read
-    Map visited;          // subjects
-    Source agreed;        // it has no space until a source is found
-    bool is_unknown, has_no_size, is_written;
+    IrFunction *function;           // the one being read
+    Map visited;                    // subjects
+    VECTOR(const IrNode *) holders; // of those
+    Source agreed;                  // it has no space until a source is found
+    bool is_unknown, has_no_size, is_written, was_in_variable;
 } Agreement;
 
 static void add_holder(Agreement *agreement, const IrNode *holder);
@@ -53,7 +54,7 @@ static void add_use(HolderUse use, void *context) {
     // A pointer that was in a variable first may live on there.
     const IrNode *value =
         use.user->kind == IR_STORE ? ir_without_conversions(use.user->operands.items[0]) : NULL;
-    agreement->is_written |= value && value->kind != IR_CALL;
+    agreement->was_in_variable |= value && value->kind != IR_CALL;
     // So it may if a library is given its address for anything but to allocate, as in a copy to a
     // symbol.
     const IrFunction *callee = use.user->kind == IR_CALL ? ir_callee(use.user) : NULL;
@@ -84,6 +85,7 @@ static void add_holder(Agreement *agreement, const IrNode *holder) {
     const char *subject = mention_subject(engine->arena, holder);
     if (!map_add_string(engine->arena, &agreement->visited, subject))
         return;
+    PUSH(engine->arena, &agreement->holders, holder);
     if (holder->kind == IR_VARIABLE)
         ir_walk(holder->variable->initializer, find_address, &agreement->is_unknown);
     IrFunctions setters = mentions_find(engine, MENTION_SETS, subject);
@@ -110,16 +112,25 @@ static bool size_lasts(const Engine *engine, const IrNode *holder, Term size) {
     return true;
 }
 
+static bool may_be_pinned(const Agreement *agreement) {
+    const Engine *engine = agreement->engine;
+    if (agreement->was_in_variable)
+        return mentions_find(engine, MENTION_PINS, "").count;
+    EACH(holder, &agreement->holders)
+        if (holder_may_be_pinned(engine, *holder))
+            return true;
+    return false;
+}
+
 static Source agree(const Engine *engine, const IrNode *holder) {
     Agreement agreement = {.engine = engine};
     add_holder(&agreement, holder);
     Source source = agreement.agreed;
-    if (agreement.is_unknown ||
-        (space_is_pageable(source.space) && mentions_find(engine, MENTION_PINS, "").count))
+    if (agreement.is_unknown || (space_is_pageable(source.space) && may_be_pinned(&agreement)))
         return (Source){0};
     if (agreement.has_no_size || (source.size && !size_lasts(engine, holder, source.size)))
         source.size = NULL;
-    source.is_blank = !agreement.is_written;
+    source.is_blank = !agreement.is_written && !agreement.was_in_variable;
     return source;
 }
 
@@ -161,7 +172,7 @@ static Term import_part(Term term, void *context) {
     Term address = sibling_address(import, sibling);
     Term value = address ? memory_peek(engine, address, holder->type->element).term : NULL;
     if (value && value->kind == TERM_APPLY && (value->depends & DEPENDS_LOADED)) {
-        number_note(engine, holder, value);
+        number_note(engine, holder, address, value);
         return value;
     }
     import->has_failed = true;

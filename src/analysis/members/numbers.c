@@ -2,7 +2,7 @@
 // `nx` by `ny` can be compared only once `cells = nx * ny` is known.
 #include "analysis/members/numbers.h"
 
-#include "analysis/members/mentions.h"
+#include "analysis/members/reloads.h"
 #include "base/text.h"
 
 // A store into a member, or some other change of it.
@@ -67,15 +67,45 @@ bool number_is_set_with(const Engine *engine, const IrNode *number, const IrFunc
     return !is_set_with || !is_set_without;
 }
 
+typedef struct {
+    Arena *arena;
+    const char *subject;
+    bool is_found;
+} OwnValue;
+
+static void find_own_value(HolderUse use, void *context) {
+    OwnValue *own = context;
+    own->is_found |= use.user->kind == IR_LOAD &&
+                     text_equal(mention_subject(own->arena, use.holder), own->subject);
+}
+
+bool number_is_stepped(const Engine *engine, const IrNode *number) {
+    const Settings *settings = settings_of(engine, number);
+    if (!settings)
+        return true;
+    OwnValue own = {engine->arena, mention_subject(engine->arena, number), false};
+    EACH(setting, &settings->all) {
+        own.is_found |= setting->use.user->kind == IR_UPDATE;
+        if (setting->use.user->kind == IR_STORE)
+            mention_walk(setting->use.user, find_own_value, &own);
+    }
+    return own.is_found;
+}
+
 static Map *holders_by_value(const Engine *engine) {
     static const char key;
     return engine_attachment(engine, &key, sizeof(Map));
 }
 
-void number_note(const Engine *engine, const IrNode *node, Term value) {
+static void note_holder(const Engine *engine, const IrNode *node, Term value) {
     if (node->kind == IR_FIELD && node->field->type->kind == TYPE_INTEGER &&
         !map_get_pointer(holders_by_value(engine), value) && mention_holder(node))
         map_put_pointer(engine->arena, holders_by_value(engine), value, node);
+}
+
+void number_note(const Engine *engine, const IrNode *node, Term address, Term value) {
+    note_holder(engine, node, value);
+    reload_note(engine, node, address, value);
 }
 
 // The reading of one store, for the object that `loaded` came from.
@@ -144,7 +174,7 @@ static Term read_load(const Reading *reading, const IrNode *address) {
         engine, reading->loaded,
         sibling->field->offset - reading->setting->use.holder->field->offset, sibling->field->type);
     if (value)
-        number_note(engine, sibling, value);
+        note_holder(engine, sibling, value);
     return value;
 }
 
@@ -199,7 +229,8 @@ static Definition define(const Engine *engine, const IrNode *holder, Term loaded
 
 typedef struct {
     const Engine *engine;
-    const IrNode *store;
+    Term size; // as the allocation gave it
+    const IrNode *store, *reloaded;
 } Restating;
 
 // Members that are computed from each other have no definition while one of them is being read.
@@ -219,8 +250,8 @@ static Term replace_number(Term term, void *context) {
         map_put_pointer(engine->arena, known, term, definition);
         Definition found = define(engine, holder, term);
         if (found.value)
-            found.value =
-                term_rewrite(engine->terms, found.value, replace_number, &(Restating){engine, 0});
+            found.value = term_rewrite(engine->terms, found.value, replace_number,
+                                       &(Restating){.engine = engine});
         *definition = found;
     }
     restating->store = restating->store ? restating->store : definition->store;
@@ -228,15 +259,18 @@ static Term replace_number(Term term, void *context) {
 }
 
 static void restate(Restating *restating, Term *term) {
-    if (*term)
-        *term = term_rewrite(restating->engine->terms, *term, replace_number, restating);
+    const Engine *engine = restating->engine;
+    if (!*term)
+        return;
+    *term = reloads_replace(engine, *term, restating->size, &restating->reloaded);
+    *term = term_rewrite(engine->terms, *term, replace_number, restating);
 }
 
 const Restated *numbers_restate(const Engine *engine, const Access *access) {
     const Region *region = access->target.region;
-    if (!region || !region->size.term || !holders_by_value(engine)->count)
+    if (!region || !region->size.term)
         return NULL;
-    Restating restating = {engine, NULL};
+    Restating restating = {.engine = engine, .size = region->size.term};
     Region sized = *region;
     Access changed = *access;
     restate(&restating, &sized.size.term);
@@ -244,10 +278,12 @@ const Restated *numbers_restate(const Engine *engine, const Access *access) {
     restate(&restating, &changed.bytes.term);
     if (sized.size.term->depends & DEPENDS_LOADED)
         restate(&restating, &changed.guard);
-    if (!restating.store || !heuristic(engine, "member-is-set-as-in-this-file"))
+    if (restating.store ? !heuristic(engine, "member-is-set-as-in-this-file") : !restating.reloaded)
         return NULL;
     restate(&restating, &changed.guard);
     restate(&restating, &changed.facts);
+    if (term_is(term_and(engine->terms, changed.guard, changed.facts), 0))
+        return NULL;
     changed.target.region = arena_copy(engine->arena, &sized, sizeof sized);
     if (access->launch) {
         Launch *launch = arena_copy(engine->arena, access->launch, sizeof *launch);
@@ -258,5 +294,6 @@ const Restated *numbers_restate(const Engine *engine, const Access *access) {
         restate(&restating, &launch->in_range);
         changed.launch = launch;
     }
-    return arena_copy(engine->arena, &(Restated){changed, restating.store}, sizeof(Restated));
+    return arena_copy(engine->arena, &(Restated){changed, restating.store, restating.reloaded},
+                      sizeof(Restated));
 }

@@ -3,6 +3,8 @@
 // means something in another run.
 #include "analysis/members/sources.h"
 
+#include "analysis/threads/inspect.h"
+
 typedef struct {
     Terms *sizes;
     Map rehearsed;
@@ -182,6 +184,10 @@ static Term export_part(Term term, void *context) {
         if (symbol)
             return symbol;
     }
+    // The test of a maximum is a sum, in which its two amounts may no longer show.
+    if (is_maximum(export->engine->terms, term))
+        return term_maximum(sizes, term_rewrite(sizes, term->operands[1], export_part, export),
+                            term_rewrite(sizes, term->operands[2], export_part, export));
     if (term->count && term->kind != TERM_APPLY)
         return NULL;
     export->has_failed = true;

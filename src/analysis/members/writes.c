@@ -1,6 +1,6 @@
 // Follows a pointer from every load of its holder, through local variables, captures and calls. It
-// counts as written as soon as it is stored through, or goes anywhere that is not followed. An
-// update such as `+=` needs a value to start from, and so does not count.
+// counts as written as soon as it is stored through, and as written and pinned if it goes anywhere
+// that is not followed. An update such as `+=` needs a value to start from, and so does not count.
 #include "analysis/members/writes.h"
 
 #include "analysis/members/mentions.h"
@@ -13,7 +13,8 @@ typedef struct {
     Map carriers;        // the variables and the captures that may hold the pointer
     IrFunctions pending; // to be read, again if one of their variables has become a carrier
     IrFunction *function;
-    bool is_written;
+    bool seeks_pin; // and not a write
+    bool is_found;
 } Flow;
 
 static void add_carrier(Flow *flow, const void *carrier, IrFunction *function) {
@@ -43,7 +44,19 @@ static void store_pointer(Flow *flow, const IrNode *store) {
              !address->variable->address_taken)
         add_carrier(flow, address->variable, flow->function);
     else
-        flow->is_written = true;
+        flow->is_found = true;
+}
+
+static bool is_harmless(const Flow *flow, const IrFunction *callee, const IrVariable *parameter) {
+    const Engine *engine = flow->engine;
+    if (api_has(engine, callee, VERB_RELEASE))
+        return true;
+    if (flow->seeks_pin)
+        return callee->is_kernel || api_has(engine, callee, VERB_COPY) ||
+               api_has(engine, callee, VERB_COPY_2D) || api_has(engine, callee, VERB_FILL) ||
+               api_has(engine, callee, VERB_PLAIN_COPY) || api_has(engine, callee, VERB_PLAIN_FILL);
+    return parameter->type->const_target ||
+           (callee->is_library && text_among(callee->name, "atomicAdd atomicSub atomicOr"));
 }
 
 // The operand at `position` of a call or a launch is the pointer.
@@ -58,17 +71,16 @@ static void pass_pointer(Flow *flow, const IrNode *node, size_t position) {
                        : 1U + (callee && callee->result) + (callee && callee->self);
     if (!callee || node->is_virtual || position < first ||
         position - first >= callee->parameters.count) {
-        flow->is_written = true;
+        flow->is_found = true;
         return;
     }
     const IrVariable *parameter = callee->parameters.items[position - first];
-    if (parameter->type->const_target || api_has(engine, callee, VERB_RELEASE) ||
-        (callee->is_library && text_among(callee->name, "atomicAdd atomicSub atomicOr")))
+    if (is_harmless(flow, callee, parameter))
         return;
     if (ir_body(engine->unit, callee) && !callee->device_twin && !parameter->address_taken)
         add_carrier(flow, parameter, callee);
     else
-        flow->is_written = true;
+        flow->is_found = true;
 }
 
 // Returns whether a node, whose operand at `position` is the pointer, gives that pointer too.
@@ -85,7 +97,7 @@ static bool use_pointer(Flow *flow, const IrNode *node, size_t position) {
         return position + 1 == node->operands.count;
     case IR_STORE:
         if (position)
-            flow->is_written = true;
+            flow->is_found |= !flow->seeks_pin;
         else
             store_pointer(flow, node);
         return !position;
@@ -94,21 +106,22 @@ static bool use_pointer(Flow *flow, const IrNode *node, size_t position) {
         pass_pointer(flow, node, position);
         return false;
     case IR_COPY:
-        flow->is_written |= position == 1;
+        flow->is_found |= position == 1 && !flow->seeks_pin;
         return false;
     case IR_UPDATE:
-        flow->is_written |= node->operation != OP_ADD && node->operation != OP_SUBTRACT;
+        flow->is_found |=
+            !flow->seeks_pin && node->operation != OP_ADD && node->operation != OP_SUBTRACT;
         return false;
     default:
-        flow->is_written |=
-            node->kind == IR_ZERO || node->kind == IR_OPAQUE || node->kind == IR_RETURN;
+        flow->is_found |= (node->kind == IR_ZERO && !flow->seeks_pin) || node->kind == IR_OPAQUE ||
+                          node->kind == IR_RETURN;
         return false;
     }
 }
 
 // Whether a node gives the pointer, or one that is derived from it.
 static bool follow(Flow *flow, const IrNode *node) {
-    if (!node || flow->is_written)
+    if (!node || flow->is_found)
         return false;
     bool gives = (node->kind == IR_LOAD || node->kind == IR_UPDATE) &&
                  holds_pointer(flow, node->operands.items[node->kind == IR_UPDATE]);
@@ -153,16 +166,26 @@ static bool is_all_in_view(const Engine *engine, const IrNode *holder) {
     return !search.is_found;
 }
 
-bool holder_is_never_written(const Engine *engine, const IrNode *holder) {
-    Flow flow = {.engine = engine, .subject = mention_subject(engine->arena, holder)};
+static bool may_reach(const Engine *engine, const IrNode *holder, bool seeks_pin) {
+    Flow flow = {.engine = engine,
+                 .subject = mention_subject(engine->arena, holder),
+                 .seeks_pin = seeks_pin};
     IrFunctions users = mentions_find(engine, MENTION_LOADS, flow.subject);
     if (mentions_are_too_many(&users))
-        return false;
+        return true;
     EACH(user, &users)
         PUSH(engine->arena, &flow.pending, *user);
-    for (size_t index = 0; index < flow.pending.count && !flow.is_written; index++) {
+    for (size_t index = 0; index < flow.pending.count && !flow.is_found; index++) {
         flow.function = flow.pending.items[index];
         follow(&flow, ir_body(engine->unit, flow.function));
     }
-    return !flow.is_written && is_all_in_view(engine, holder);
+    return flow.is_found;
+}
+
+bool holder_is_never_written(const Engine *engine, const IrNode *holder) {
+    return !may_reach(engine, holder, false) && is_all_in_view(engine, holder);
+}
+
+bool holder_may_be_pinned(const Engine *engine, const IrNode *holder) {
+    return mentions_find(engine, MENTION_PINS, "").count && may_reach(engine, holder, true);
 }

@@ -106,7 +106,13 @@ Term without_wraps(Terms *terms, Term term) {
     return term_rewrite(terms, term, unwrap, terms);
 }
 
-static bool is_minimum(Terms *terms, Term term) {
+bool is_maximum(Terms *terms, Term term) {
+    const Term *parts = term->operands;
+    return term->kind == TERM_CHOICE && (parts[0] == term_less(terms, parts[2], parts[1]) ||
+                                         parts[0] == term_less_equal(terms, parts[2], parts[1]));
+}
+
+bool is_minimum(Terms *terms, Term term) {
     const Term *parts = term->operands;
     return term->kind == TERM_CHOICE && (parts[0] == term_less(terms, parts[1], parts[2]) ||
                                          parts[0] == term_less_equal(terms, parts[1], parts[2]));

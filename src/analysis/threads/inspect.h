@@ -29,6 +29,10 @@ const Region *region_loaded(Term term);
 // A sum without the wraps around its summands, which only a wild index would show.
 Term without_wraps(Terms *terms, Term term);
 
+// Whether a term is the larger, or the smaller, of its second and third operands.
+bool is_maximum(Terms *terms, Term term);
+bool is_minimum(Terms *terms, Term term);
+
 // A condition with each `i < min(a, b)` as the two tests that it stands for.
 Term without_minimums(Terms *terms, Term condition);
 

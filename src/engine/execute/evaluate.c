@@ -77,7 +77,7 @@ static void describe_loaded(Engine *engine, const IrNode *node, Term address, Te
         engine->world->analysis->models->describe_member(engine, node, address,
                                                          region_edit(engine, region));
     if (value->kind == TERM_APPLY && engine->world->analysis->models->note_number)
-        engine->world->analysis->models->note_number(engine, node, value);
+        engine->world->analysis->models->note_number(engine, node, address, value);
     for (int side = 1;
          value->kind == TERM_CHOICE && (value->depends & DEPENDS_ADDRESS) && side <= 2; side++)
         describe_loaded(engine, node, address, value->operands[side]);

@@ -202,6 +202,22 @@ static void move_with_hint(Engine *engine, Call *call, AccessKind kind) {
     }
 }
 
+// Where a fetch lands is up to the texture unit, so it is kept apart from the accesses.
+static void note_fetch(Engine *engine, const Call *call) {
+    if (engine->muted || !call->count || !call->arguments[0].term ||
+        !name_matches(call->function->name, "tex[12]D tex1Dfetch tex2Dgather"))
+        return;
+    PUSH(engine->arena, &engine->launch->run->fetches,
+         (Access){.kind = ACCESS_READ,
+                  .side = SIDE_DEVICE,
+                  .site = call->site,
+                  .pointer = call->arguments[0],
+                  .target = {.kind = TARGET_REGION, .when = engine->one},
+                  .is_only_target = true,
+                  .guard = engine->state.guard,
+                  .facts = engine->state.facts});
+}
+
 bool device_call(Engine *engine, Call *call) {
     if (!engine->launch)
         return false;
@@ -214,6 +230,7 @@ bool device_call(Engine *engine, Call *call) {
         return false;
     switch (primitive) {
     case PRIMITIVE_NONE:
+        note_fetch(engine, call);
         // Another library, such as CUTLASS, may do anything to a barrier.
         if (engine->script && strstr(call->function->name, "::") &&
             !name_matches(call->function->name,

@@ -1,5 +1,5 @@
 // A handle's flags, device, shape and memory are fixed when it is made. Its stream and its pointer
-// mode can change, and so are tracks.
+// mode can change, as can what a texture reference is bound to, and so are tracks.
 #include "models/streams/queueing.h"
 
 #include "base/text.h"
@@ -19,7 +19,8 @@ static const void *merge_settings(Engine *engine, Term selector, const void *lef
     return left == right ? left : engine->unset;
 }
 
-static const Track stream_track = {merge_settings}, mode_track = {merge_settings};
+static const Track stream_track = {merge_settings}, mode_track = {merge_settings},
+                   binding_track = {merge_settings};
 
 static Facts *facts_of(const Engine *engine, const Region *region) {
     return engine_attachment(engine, region, sizeof(Facts));
@@ -110,7 +111,13 @@ void handle_set_shape(Engine *engine, Term handle, Shape shape) {
 }
 
 Value handle_memory(const Engine *engine, Term handle) {
-    return facts_at(engine, handle)->memory;
+    const Region *region = pointer_region(engine, handle, NULL);
+    Term bound = region ? track_get(engine, &binding_track, region) : NULL;
+    return bound && bound != engine->unset ? value_of(bound) : facts_at(engine, handle)->memory;
+}
+
+void handle_bind(Engine *engine, Term reference, Term pointer) {
+    change_setting(engine, &binding_track, reference, pointer);
 }
 
 void handle_set_memory(Engine *engine, const Region *region, Value pointer) {

@@ -29,7 +29,8 @@ typedef struct {
 
 Shape handle_shape(const Engine *engine, Term handle);
 
-// The pointer that a texture object was made over; it has no term if there is none.
+// The pointer that a texture object was made over, or that the texture reference at an address is
+// bound to; it has no term if there is none.
 Value handle_memory(const Engine *engine, Term handle);
 
 // The device that was current when it was made, or UNKNOWN_DEVICE.

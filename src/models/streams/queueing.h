@@ -63,6 +63,7 @@ void handle_set_stream(Engine *engine, Term handle, Term stream);
 void handle_set_mode(Engine *engine, Term handle, Term mode);
 void handle_set_shape(Engine *engine, Term handle, Shape shape);
 void handle_set_memory(Engine *engine, const Region *region, Value pointer);
+void handle_bind(Engine *engine, Term reference, Term pointer); // NULL if it is not known
 void handle_set_graph(Engine *engine, const Region *region, const Capture *graph);
 void handle_add_edge(Engine *engine, Term graph, Term from, Term to); // NULL nodes are not known
 void handle_instantiate(Engine *engine, const Region *executable, Term graph);

@@ -174,6 +174,14 @@ Region *perform_create(Performance *performance, const char *family, Term flags)
     return region;
 }
 
+// Nothing can write memory through a texture.
+static void read_later(Performance *performance, Argument pointer, Value bytes) {
+    if (!pointer.value.term || term_is(pointer.value.term, 0))
+        return;
+    memory_expose_const(performance->engine, pointer.value.term);
+    effect_touch(performance->engine, performance->call, pointer, bytes, ACCESS_READ, SIDE_DEVICE);
+}
+
 // A texture keeps the linear memory that its descriptor names, and has that memory's size.
 void verb_texture(Performance *performance) {
     Engine *engine = performance->engine;
@@ -187,8 +195,17 @@ void verb_texture(Performance *performance) {
     Value pointer = operand_member(engine, resource, "devPtr").argument.value;
     texture->size = operand_member(engine, resource, "sizeInBytes").argument.value;
     handle_set_memory(engine, texture, pointer);
-    if (pointer.term)
-        perform_keep(performance, (Argument){pointer, NULL}, texture->size, SIDE_DEVICE);
+    Term pitch = operand_member(engine, resource, "pitchInBytes").argument.value.term;
+    Term rows = operand_member(engine, resource, "height").argument.value.term;
+    // A window into a larger image may end before its last row's pitch does.
+    bool is_whole = pitch && rows && pointer.term && pointer.term->kind == TERM_SYMBOL;
+    read_later(performance, (Argument){pointer, NULL},
+               is_whole ? value_of(term_multiply(engine->terms, pitch, rows)) : texture->size);
+}
+
+void verb_bind(Performance *performance) {
+    handle_bind(performance->engine, perform_term(performance, 0), perform_term(performance, 1));
+    read_later(performance, perform_argument(performance, 1), (Value){0});
 }
 
 void verb_create(Performance *performance) {

@@ -1,0 +1,26 @@
+// The test lets 64 slots through, and the list has 32.
+// heuristic: counter-reaches-capacity
+#include "../check.h"
+
+__global__ void collect(const int *cells, int *list, int *count) {
+    if (cells[threadIdx.x] == 0) {
+        int slot = atomicAdd(count, 1);
+        if (slot < 64)
+            list[slot] = threadIdx.x; // expect: out-of-bounds
+    }
+}
+
+int main() {
+    int *cells, *list, *count;
+    CHECK(cudaMalloc(&cells, 128 * sizeof(int)));
+    CHECK(cudaMalloc(&list, 32 * sizeof(int)));
+    CHECK(cudaMalloc(&count, sizeof(int)));
+    CHECK(cudaMemset(cells, 0, 128 * sizeof(int)));
+    CHECK(cudaMemset(count, 0, sizeof(int)));
+    collect<<<1, 128>>>(cells, list, count);
+    CHECK(cudaGetLastError());
+    CHECK(cudaDeviceSynchronize());
+    CHECK(cudaFree(cells));
+    CHECK(cudaFree(list));
+    CHECK(cudaFree(count));
+}

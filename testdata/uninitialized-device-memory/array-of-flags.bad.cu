@@ -1,0 +1,24 @@
+// One kernel raises some of the flags, and the next reads them all.
+#include "../check.h"
+
+__global__ void raise_flags(const int *cells, int *flags) {
+    if (cells[threadIdx.x] > 0)
+        flags[threadIdx.x] = 1;
+}
+
+__global__ void add_flags(int *cells, const int *flags) {
+    cells[threadIdx.x] += flags[threadIdx.x]; // expect: uninitialized-device-memory
+}
+
+int main() {
+    int *cells, *flags;
+    CHECK(cudaMalloc(&cells, 32 * sizeof(int)));
+    CHECK(cudaMalloc(&flags, 32 * sizeof(int)));
+    CHECK(cudaMemset(cells, 0, 32 * sizeof(int)));
+    raise_flags<<<1, 32>>>(cells, flags);
+    add_flags<<<1, 32>>>(cells, flags);
+    CHECK(cudaGetLastError());
+    CHECK(cudaDeviceSynchronize());
+    CHECK(cudaFree(cells));
+    CHECK(cudaFree(flags));
+}
