@@ -111,6 +111,11 @@ void report_races(Check *check, const Launch *launch, RaceKind kind,
             report(check, race->accesses[1]->site.location, "%s%s", message_of(engine, race),
                    describe_sizes(engine, launch, &race->divisors, (Value){0}));
         add_cause(check, finding, CAUSE(LAYOUT, race->accesses[0]->target.region));
+        if (race->is_lost_update) {
+            Cause sharing = CAUSE(SHARING, race->accesses[0]->target.region, launch->run);
+            add_cause(check, finding, sharing);
+            explain(check, finding, sharing);
+        }
         if (!race->is_certain)
             finding->severity = SEVERITY_WARNING;
         if (race->lack == LACKS_END_OF_SUM)

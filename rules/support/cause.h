@@ -15,6 +15,7 @@ typedef enum {
     ASPECT_RELEASE,  // it is not released exactly once
     ASPECT_CONTENTS, // it is not written before it is read
     ASPECT_RESULT,   // what a kernel wrote to it does not reach the host
+    ASPECT_SHARING,  // the threads of a kernel's run, which is the detail, update the same cells
     // These are not about a buffer.
     ASPECT_POINTER, // a pointer, named by a variable, a member or a node, leads nowhere
     ASPECT_GUARD,   // a condition lets threads or iterations through that have no element

@@ -220,6 +220,17 @@ static bool varies_with_host_loop(const Launch *launch) {
     return depends & DEPENDS_ITERATION;
 }
 
+// `i % width` ends at the width, however far the grid goes, unless the width counts blocks.
+static bool is_column(const Engine *engine, const Limit *limit) {
+    Term index = without_wraps(engine->terms, limit->index.term);
+    Parts summands = term_summands(&index);
+    if (summands.count != 1 || summands.items[0]->kind != TERM_REMAINDER)
+        return false;
+    TermList quotients = {0};
+    find_quotients(engine, summands.items[0]->operands[1], &quotients);
+    return !quotients.count;
+}
+
 bool find_shortfall(const Engine *engine, const Launch *launch, Shortfall *found) {
     if (varies_with_host_loop(launch))
         return false;
@@ -227,7 +238,7 @@ bool find_shortfall(const Engine *engine, const Launch *launch, Shortfall *found
     Map seen = {0};
     EACH(limit, limits) {
         uintptr_t key[] = {(uintptr_t)limit->bound, limit->index.term->depends & DEPENDS_BLOCK};
-        if (map_get(&seen, key, sizeof key))
+        if (map_get(&seen, key, sizeof key) || is_column(engine, limit))
             continue;
         map_put(engine->arena, &seen, key, sizeof key, limit);
         if (falls_short(engine, launch, limit, true, found) ||

@@ -84,7 +84,8 @@ static Term entry_of(const Engine *engine, Term index) {
 // Whether an index comes from a division or from floating point, which map many values to one.
 static bool is_bin(Term term) {
     if (!(term->depends & DEPENDS_LOADED) || term->kind == TERM_APPLY)
-        return (term->depends & DEPENDS_LOADED) && !region_loaded(term);
+        return (term->depends & DEPENDS_LOADED) && !region_loaded(term) &&
+               !is_uniform(term, SCOPE_GRID);
     if (term->kind == TERM_DIVIDE || term->kind == TERM_REMAINDER || term->kind == TERM_SHIFT_RIGHT)
         return !is_uniform(term->operands[0], SCOPE_GRID);
     for (size_t index = term->kind == TERM_CHOICE; index < term->count; index++)

@@ -1,0 +1,30 @@
+// Every thread moves the one point. The updates of its three coordinates are one mistake.
+#include "../check.h"
+
+struct Point {
+    float x, y, z;
+};
+
+__global__ void move(Point *out) {
+    __shared__ Point point;
+    if (threadIdx.x == 0)
+        point = {1, 2, 3};
+    __syncthreads();
+    point.x += 1; // expect: shared-memory-race
+    __syncthreads();
+    point.y *= 2;
+    __syncthreads();
+    point.z -= 1;
+    __syncthreads();
+    if (threadIdx.x == 0)
+        *out = point;
+}
+
+int main() {
+    Point *out;
+    CHECK(cudaMalloc(&out, sizeof *out));
+    move<<<1, 128>>>(out);
+    CHECK(cudaGetLastError());
+    CHECK(cudaDeviceSynchronize());
+    CHECK(cudaFree(out));
+}
