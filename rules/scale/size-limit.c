@@ -27,10 +27,12 @@ static void examine_bytes(Check *check, const Sizing *sizing) {
 SIZING_HOOKS(examine_bytes)
 
 // Of all that is narrowed into a member, only a tensor's number of elements is sure to be a size.
+// A class of the user's multiplies that up in a loop.
 static bool counts_all_elements(const Engine *engine, Term term) {
     const IrNode *call = call_behind(engine, term);
     const IrFunction *callee = call ? ir_callee(call) : NULL;
-    return callee && callee->is_library && text_ends_with(callee->name, "::numel");
+    return (callee && callee->is_library && text_ends_with(callee->name, "::numel")) ||
+           (term->symbol && term->symbol->role == SYMBOL_TALLY);
 }
 
 static void on_access(Check *check, const Access *access) {
@@ -107,6 +109,24 @@ static void examine_counter(Check *check, const Launch *launch, const Comparison
     report_narrow_part(check, &(NarrowPart){count, type, test->node, .is_narrowed = true}, &use);
 }
 
+static bool is_cut_to_32_bits(Value value) {
+    return !term_is_constant(value.term) &&
+           (is_narrowing(value.origin->node) || is_product_in(value, 4));
+}
+
+// The kernel has its count in 64 bits, and the grid is divided out of the same count in 32.
+static void examine_grid(Check *check, const Launch *launch, Value count) {
+    Value quotient = origin_find(launch->grid[0], origin_is_division);
+    Value cut =
+        quotient.term ? origin_find(quotient.origin->operands[0], is_cut_to_32_bits) : quotient;
+    if (!cut.term || cut.term != count.term || narrow_parts(check->engine, count, NULL).count)
+        return;
+    const IrNode *node = cut.origin->node;
+    NumberUse use = {launch->site, "count", "the grid is made from it here", .bytes = cut.term};
+    report_narrow_part(
+        check, &(NarrowPart){cut, node->type, node, .is_narrowed = is_narrowing(node)}, &use);
+}
+
 static void examine_share(Check *check, const Launch *launch, const Comparison *test, int side) {
     const Engine *engine = check->engine;
     NarrowPart part;
@@ -131,6 +151,7 @@ static void on_kernel(Check *check, const Launch *launch) {
                 continue;
             examine_count(check, launch, test->operands[!side], test->node->location);
             examine_counter(check, launch, test, side);
+            examine_grid(check, launch, test->operands[!side]);
             examine_share(check, launch, test, side);
         }
 }

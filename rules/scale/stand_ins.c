@@ -23,35 +23,33 @@ static const char *name_of_load(const Engine *engine, Term load) {
     return name || !region->name ? name : arena_format(engine->arena, "%s[...]", region->name);
 }
 
-// Whether a sum has `row * width` or `row / rows_per_page * width` in it, for an unknown width.
-static bool counts_rows(Term amount, Term row) {
-    Parts summands = term_summands(&amount);
-    for (size_t summand = 0; summand < summands.count; summand++) {
-        Term product = summands.items[summand];
-        if (product->kind != TERM_PRODUCT)
-            continue;
-        size_t rows = 0, widths = 0;
-        for (size_t index = 0; index < product->count; index++) {
-            Term factor = product->operands[index];
-            rows += factor == row || (factor->kind == TERM_DIVIDE && factor->operands[0] == row);
-            widths += !(factor->depends & DEPENDS_FREE) && !term_contains(factor, row);
-        }
-        if (rows == 1 && rows + widths == product->count)
-            return true;
+// The load in `row * width` or in `row / rows_per_page * width`, for an unknown width; or NULL.
+static Term row_in(Term product) {
+    Term row = NULL;
+    for (size_t index = 0; product->kind == TERM_PRODUCT && index < product->count; index++) {
+        Term factor = product->operands[index];
+        Term dividend = factor->kind == TERM_DIVIDE ? factor->operands[0] : factor;
+        if (!row && region_loaded(dividend))
+            row = dividend;
+        else if (factor->depends & DEPENDS_FREE)
+            return NULL;
     }
-    return false;
+    return row;
 }
 
 void free_loaded_row(const Engine *engine, Threshold *threshold) {
-    TermList atoms = {0}, loads = {0};
-    opaque_atoms(engine, threshold->amount, &atoms);
-    EACH(atom, &atoms)
-        if (region_loaded(*atom))
-            PUSH(engine->arena, &loads, *atom);
-    Term load = loads.count == 1 ? loads.items[0] : NULL;
-    const Region *region = load ? region_loaded(load) : NULL;
-    if (!region || region->kind != REGION_UNKNOWN || term_is_lost(load) ||
-        load->range.high < INT32_MAX || !counts_rows(threshold->amount, load))
+    Term load = NULL;
+    size_t most_factors = 0;
+    Parts summands = term_summands(&threshold->amount);
+    for (size_t index = 0; index < summands.count; index++) {
+        Term product = summands.items[index], row = row_in(product);
+        if (row && summands.coefficients[index] > 0 && product->count > most_factors) {
+            load = row;
+            most_factors = product->count;
+        }
+    }
+    if (!load || region_loaded(load)->kind != REGION_UNKNOWN || term_is_lost(load) ||
+        load->range.high < INT32_MAX)
         return;
     Symbol row = {
         .name = name_of_load(engine, load), .depends = DEPENDS_OPAQUE, .range = load->range};
@@ -89,7 +87,7 @@ static Term tested_step(const Engine *engine, Term known, Term block, Term own) 
         if (test != own && test->kind == TERM_NONPOSITIVE &&
             term_linear_in(engine->terms, test->operands[0], block, &step, &rest) &&
             step_of(step) > 0 && term_constant_part(step) >= 0 && !term_is(step, 0) &&
-            (rest->depends & DEPENDS_OPAQUE) && !(rest->depends & DEPENDS_PER_BLOCK))
+            (rest->depends & DEPENDS_OPAQUE) && !is_about_data(test))
             return step;
     }
     return NULL;

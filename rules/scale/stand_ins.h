@@ -4,7 +4,7 @@
 #include "analysis/scale/threshold.h"
 
 // A row's number that a thread loads, as in `table[ids[i] * width + column]`, is as much the user's
-// choice as the width is. It becomes an input if it is the only data in the amount.
+// choice as the width is. The one with the most factors beside it becomes an input.
 void free_loaded_row(const Engine *engine, Threshold *threshold);
 
 // Other data that is added to an offset, such as a loaded column, can only make it larger.

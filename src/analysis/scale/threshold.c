@@ -27,8 +27,7 @@ static int64_t least_size(Term atom) {
     return MIN(MAX(1, atom->range.low), atom->range.high);
 }
 
-// A condition on data may hold for any thread, so it limits none.
-static bool is_about_data(Term condition) {
+bool is_about_data(Term condition) {
     if (condition->symbol)
         return (condition->depends & DEPENDS_OPAQUE) &&
                (condition->depends & (DEPENDS_FREE | DEPENDS_PER_BLOCK | DEPENDS_PER_THREAD));

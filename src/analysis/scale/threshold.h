@@ -33,6 +33,9 @@ typedef struct {
     bool is_linear;   // it grows no faster than its inputs
 } Threshold;
 
+// A condition on data may hold for any thread, so it limits none.
+bool is_about_data(Term condition);
+
 // The unknowns of an amount, and of the guards that limit its threads, blocks and iterations.
 TermList scale_unknowns(const Engine *engine, Term known, Term amount);
 

@@ -1,0 +1,16 @@
+// A table of sizes keeps the product of a shape.
+// options: --extend-select scale
+// run: no, the caller is in another file
+#include "../check.h"
+
+struct Table {
+    size_t counts[4];
+};
+
+void enter(Table *table, const size_t *shape, int rank) {
+    size_t count = 1;
+    for (int axis = 0; axis < rank; axis++) count *= shape[axis];
+    table->counts[0] = count;
+}
+
+int main() {}
