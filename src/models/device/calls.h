@@ -30,6 +30,7 @@ void join_tile(Engine *engine, const Call *call, int64_t size);
 
 // A front end's announcement of a subscript. It is named after the array, and has the subscript,
 // the lower bound and the extent of each dimension. An assumed size is INT32_MAX.
+bool announces_subscripts(const Call *call);
 bool subscripts_call(Engine *engine, const Call *call);
 
 // A call that may order any threads in any way: no race is reported across it.

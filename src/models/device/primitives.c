@@ -40,7 +40,7 @@ static const struct {
 };
 
 Primitive primitive_of(const Call *call) {
-    if (!call || !call->function || !call->function->is_library)
+    if (!call || !call->function || !call->function->is_library || announces_subscripts(call))
         return PRIMITIVE_NONE;
     const char *name = call->function->name + strspn(call->function->name, "_");
     for (size_t index = 0; index < COUNT_OF(primitives); index++)
@@ -236,8 +236,8 @@ bool device_call(Engine *engine, Call *call) {
             !name_matches(call->function->name,
                           "@(std|cuda|cub|thrust|cooperative_groups|c10|dim3|__*)::*"))
             cut_script(engine, call->site, call->function->name);
-        return subscripts_call(engine, call) || group_call(engine, call) ||
-               collective_call(engine, call) || compute_from_data(engine, call);
+        return group_call(engine, call) || collective_call(engine, call) ||
+               compute_from_data(engine, call);
     case PRIMITIVE_BARRIER:
         pass_barrier(engine, call);
         break;

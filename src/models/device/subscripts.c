@@ -25,8 +25,12 @@ static void record(Engine *engine, const Call *call, size_t dimension, Term offs
                                 .launch = engine->launch}});
 }
 
+bool announces_subscripts(const Call *call) {
+    return text_equal(call->function->row, "subscripts");
+}
+
 bool subscripts_call(Engine *engine, const Call *call) {
-    if (!text_equal(call->function->row, "subscripts"))
+    if (!announces_subscripts(call))
         return false;
     Terms *terms = engine->terms;
     for (size_t dimension = 0; dimension < call->count / VALUES_PER_DIMENSION; dimension++) {
