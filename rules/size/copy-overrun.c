@@ -65,9 +65,12 @@ static bool narrow_to_target(const Engine *engine, Access *access) {
     return is_chosen_alike;
 }
 
-// If the size is made from unknowns, as the count is, the two are meant for each other.
-static bool is_sized_for_use(const Engine *engine, const Region *region) {
-    return (region->size.term->depends & DEPENDS_OPAQUE) && follows_allocation(engine, region);
+// A buffer is meant for the count if its size is made from unknowns too, or if the condition that
+// chooses it also decided to allocate it.
+static bool is_sized_for_use(const Engine *engine, Target target) {
+    const Region *region = target.region;
+    return ((region->size.term->depends & DEPENDS_OPAQUE) || target.when->id < region->base->id) &&
+           follows_allocation(engine, region);
 }
 
 static void on_access(Check *check, const Access *given) {
@@ -82,7 +85,7 @@ static void on_access(Check *check, const Access *given) {
     bool is_certain = access_is_certain(given);
     if (!is_certain && !is_first_use(engine, given) &&
         !only_allocation(engine, given->pointer.term) && !narrow_to_target(engine, &access) &&
-        !is_sized_for_use(engine, region))
+        !is_sized_for_use(engine, given->target))
         return;
     Finding *finding = check_fit(check, &access, region);
     const Restated *restated = finding ? NULL : numbers_restate(engine, &access);

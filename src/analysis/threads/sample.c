@@ -59,6 +59,11 @@ void sample_bind_block(Sample *sample, int step) {
     const Value *block = sample->launch->block;
     if (term_is(block[0].term, 1) && term_is(block[2].term, 1)) // a line that runs along y
         bind_extent(sample, block[1].term, lines[step][0]);
+    // A full block with a constant number of rows has the longest rows that there can be.
+    Term rows = term_multiply(sample->engine->terms, block[1].term, block[2].term);
+    if (step == FULL_BLOCK && term_is_constant(rows) && rows->value > 1 &&
+        rows->value <= MAX_BLOCK_THREADS)
+        bind_extent(sample, block[0].term, MAX_BLOCK_THREADS / rows->value);
     bool is_tile = has_rows(sample->engine, sample->launch);
     for (int axis = 0; axis < 3; axis++)
         bind_extent(sample, block[axis].term, (is_tile ? tiles : lines)[step][axis]);
