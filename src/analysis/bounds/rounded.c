@@ -104,7 +104,7 @@ static void add_extent(RoundedAxes *axes, RoundedAxis rounded, Term extent) {
         add_extent(axes, rounded, extent->operands[arm]);
 }
 
-static bool is_known_to_kernel(const Launch *launch, Term number) {
+bool is_known_to_kernel(const Launch *launch, Term number) {
     for (size_t index = 0; index < launch->count; index++)
         if (launch->arguments[index].term == number)
             return true;

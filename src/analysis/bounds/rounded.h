@@ -29,6 +29,8 @@ Term divisor_of(const Engine *engine, Term quotient);
 // Whether a dividend has most of its divisor added to it.
 bool is_rounded_up(Term dividend, Term divisor);
 
+bool is_known_to_kernel(const Launch *launch, Term number); // it is one of the arguments
+
 // An axis that holds the tiles of two dimensions is there once for each.
 RoundedAxes rounded_axes(const Engine *engine, const Launch *launch);
 

@@ -6,50 +6,18 @@
 // moves by the same distance from each block to the next tells which element a thread stands for.
 // If that is past the count, and the thread passes the access's guard, then the guard is missing or
 // joined wrongly. Any other test that may stop the last threads is taken to be meant.
-#include "analysis/bounds/surplus.h"
-
 #include "analysis/bounds/limits.h"
-#include "analysis/bounds/rounded.h"
+#include "analysis/bounds/surplus_parts.h"
 #include "base/text.h"
 #include "models/torch/tensors.h"
-
-// The sample's values, then those of the block and of one thread axis, which start at 0.
-typedef struct {
-    Valuation values;
-    Binding *block, *thread;
-    int64_t spacing;
-} Position;
-
-// The unknowns of `term` that the sample leaves open get the value `other`.
-static Position first_position(const RoundedAxis *rounded, Term term, int thread_axis,
-                               int64_t other) {
-    const Engine *engine = rounded->engine;
-    Valuation values = {0};
-    EACH(size, &rounded->sample->chosen)
-        PUSH(engine->arena, &values, *size);
-    TermList unknowns = {0};
-    opaque_atoms(engine, term, &unknowns);
-    EACH(unknown, &unknowns)
-        PUSH(engine->arena, &values, (Binding){*unknown, other});
-    PUSH(engine->arena, &values, (Binding){rounded->launch->block_index[rounded->axis], 0});
-    PUSH(engine->arena, &values, (Binding){rounded->launch->thread[thread_axis], 0});
-    return (Position){values, &values.items[values.count - 2], &values.items[values.count - 1],
-                      witness_value(&values, rounded->spacing)};
-}
-
-static int64_t value_at(Position *position, Term term, int64_t block, int64_t thread) {
-    position->block->value = block * position->spacing;
-    position->thread->value = thread;
-    return witness_value(&position->values, term);
-}
 
 // Whether a bound is the count, in the units of the index that is compared with it. The index may
 // be that of one of the elements that each thread takes in a row.
 static bool is_count(const RoundedAxis *rounded, const Limit *limit) {
     Position position = first_position(rounded, rounded->engine->zero, 0, 0);
     Term index = without_wraps(rounded->engine->terms, limit->index.term);
-    int64_t first = value_at(&position, index, 0, 0), end;
-    int64_t stride = value_at(&position, index, 1, 0) - first;
+    int64_t first = position_value(&position, index, 0, 0), end;
+    int64_t stride = position_value(&position, index, 1, 0) - first;
     if (!term_value(&rounded->sample->chosen, limit->bound, &end) || stride < 1 ||
         stride > INT32_MAX)
         return false;
@@ -66,9 +34,7 @@ static bool holds_to_size(const RoundedAxis *rounded, Term term) {
     return term_contains(term, rounded->block);
 }
 
-// A kernel that tests its index against the count somewhere knows of the surplus threads. What it
-// lets them touch is then theirs: a state for each thread, a result for each block, or padding.
-static bool knows_of_surplus(const RoundedAxis *rounded) {
+bool knows_of_surplus(const RoundedAxis *rounded) {
     const Engine *engine = rounded->engine;
     const KernelRun *run = rounded->launch->run;
     bool is_tested = false;
@@ -130,9 +96,27 @@ static bool may_end_the_grid(const RoundedAxis *rounded, Term condition) {
     position.block->atom = rounded->block;
     position.spacing = 1;
     for (int64_t trial = 0; trial < TRIALS; trial++)
-        if (value_at(&position, condition, rounded->last_block + LARGE_SIZE + trial, trial))
+        if (position_value(&position, condition, rounded->last_block + LARGE_SIZE + trial, trial))
             return false;
     return true;
+}
+
+// Whether a test holds this axis to the count of another, while the kernel is given this one's and
+// compares nothing with it.
+static bool has_other_count(const RoundedAxis *rounded, Term condition) {
+    const Limit *limit = limit_tested(rounded, condition, true);
+    if (!limit || term_is_constant(limit->bound) ||
+        !is_known_to_kernel(rounded->launch, rounded->elements))
+        return false;
+    EACH(test, &rounded->launch->run->comparisons)
+        if (term_contains_any(test->operands[0].term, &rounded->sizes) ||
+            term_contains_any(test->operands[1].term, &rounded->sizes))
+            return false;
+    RoundedAxes axes = rounded_axes(rounded->engine, rounded->launch);
+    EACH(other, &axes)
+        if (other->axis != rounded->axis && other->elements == limit->bound)
+            return true;
+    return false;
 }
 
 // False if some test in the access's guard may stop the threads. `either` is one that only would if
@@ -146,40 +130,25 @@ static bool lacks_test(const RoundedAxis *rounded, const Access *access, const L
         if (limit && is_count(rounded, limit))
             *either = limit;
         else if (limit || (conjunct->depends & DEPENDS_PER_BLOCK) ||
-                 may_end_the_grid(rounded, conjunct))
+                 (may_end_the_grid(rounded, conjunct) && !has_other_count(rounded, conjunct)))
             return false;
     }
     return true;
 }
 
-// Whether a thread may pass a guard. The other axes are at their first thread and block.
-static bool may_pass(const RoundedAxis *rounded, const Access *access, const Position *position) {
-    Term known = access_condition(rounded->engine, access);
-    Valuation values = {0};
-    EACH(size, &rounded->sample->chosen)
-        PUSH(rounded->engine->arena, &values, *size);
-    TermList indices = {0};
-    free_symbols(rounded->engine, known, &indices);
-    EACH(index, &indices)
-        PUSH(rounded->engine->arena, &values,
-             (Binding){*index, witness_value(&position->values, *index)});
-    int64_t holds;
-    return !term_value(&values, known, &holds) || holds;
-}
-
 // Moves to the first thread of the last block whose offset stands for an element past the count.
 static bool find_thread(const RoundedAxis *rounded, const Access *access, Term offset,
                         Position *position, int64_t threads) {
-    int64_t first = value_at(position, offset, 0, 0);
-    int64_t stride = value_at(position, offset, 1, 0) - first;
+    int64_t first = position_value(position, offset, 0, 0);
+    int64_t stride = position_value(position, offset, 1, 0) - first;
     if (stride < 1 || stride > INT64_MAX / INT32_MAX || stride % rounded->per_block)
         return false;
-    int64_t start = value_at(position, offset, rounded->last_block, 0);
+    int64_t start = position_value(position, offset, rounded->last_block, 0);
     int64_t unit = stride / rounded->per_block, end = first + (rounded->count * unit);
     if (start != first + (rounded->last_block * stride))
         return false;
     for (int64_t thread = 0; thread < threads; thread++) {
-        int64_t place = value_at(position, offset, rounded->last_block, thread);
+        int64_t place = position_value(position, offset, rounded->last_block, thread);
         if (place >= end)
             return place < start + stride && may_pass(rounded, access, position);
     }
@@ -263,7 +232,7 @@ static Term offset_in_first_block(const RoundedAxis *rounded, Term offset) {
     return offset;
 }
 
-static bool follows_the_grid(const RoundedAxis *rounded, const Access *access) {
+bool follows_the_grid(const RoundedAxis *rounded, const Access *access) {
     Term offset = access->target.offset;
     if (access->target.kind != TARGET_REGION || !(offset->depends & DEPENDS_THREAD) ||
         (offset->depends & DEPENDS_PER_BLOCK) || term_is(harm_of(rounded, access), 0) ||
@@ -279,9 +248,7 @@ static bool follows_the_grid(const RoundedAxis *rounded, const Access *access) {
            !term_contains(offset_in_first_block(rounded, offset), rounded->quotient);
 }
 
-// The index that an offset splits into coordinates, as `i` in `i / width * pitch + i % width`; or
-// NULL. The first coordinate has no modulus, so it passes its end when the index does.
-static Term split_index(const RoundedAxis *rounded, Term offset) {
+Term split_index(const RoundedAxis *rounded, Term offset) {
     Parts summands = term_summands(&offset);
     for (size_t summand = 0; summand < summands.count; summand++) {
         Parts factors = term_factors(&summands.items[summand]);
@@ -317,7 +284,7 @@ static bool has_surplus_thread(const RoundedAxis *rounded, const Access *access,
     return false;
 }
 
-static bool is_harmful(const RoundedAxis *rounded, const Access *access, Surplus *found) {
+bool is_harmful(const RoundedAxis *rounded, const Access *access, Surplus *found) {
     const Engine *engine = rounded->engine;
     return term_is(harm_of(rounded, access), 1)
                ? !is_impossible(engine, sample_term(rounded->sample, access->facts))
@@ -395,9 +362,7 @@ static bool is_only_read(const KernelRun *run, const Region *region) {
     return true;
 }
 
-// A lost count may have been checked to fill its blocks, which excuses only a missing test. An
-// input has no reason to hold anything for surplus threads, even if the kernel knows of them.
-static bool needs_test(const RoundedAxis *rounded, const Access *access, bool is_known) {
+bool needs_test(const RoundedAxis *rounded, const Access *access, bool is_known) {
     const Region *region = access->target.region;
     return !may_be_round(rounded->engine, rounded->elements) &&
            (!is_known ||
@@ -416,93 +381,6 @@ static bool find_untested(const RoundedAxis *rounded, Surplus *found) {
             found->test = either ? either->location : (Location){0};
             return true;
         }
-    return false;
-}
-
-// An offset in the first thread of the first block, and its distance from one block to the next.
-typedef struct {
-    int64_t first, stride;
-} Course;
-
-static Course course_of(const RoundedAxis *rounded, const Access *access) {
-    Term offset = without_wraps(rounded->engine->terms, access->target.offset);
-    Position position = first_position(rounded, offset, rounded->axis, LARGE_SIZE);
-    int64_t first = value_at(&position, offset, 0, 0);
-    return (Course){first, value_at(&position, offset, 1, 0) - first};
-}
-
-// Whether a sampled test is of an index that goes by single elements within a block. Code that
-// tests only the first of a group of neighbours expects whole groups.
-static bool tests_single_elements(Term test) {
-    if (test->kind != TERM_NONPOSITIVE)
-        return term_is_constant(test);
-    bool has_unit_step = !(test->depends & DEPENDS_THREAD);
-    Parts summands = term_summands(test->operands);
-    for (size_t index = 0; index < summands.count; index++) {
-        Term part = summands.items[index];
-        if (part->kind != TERM_SYMBOL || (part->depends & (DEPENDS_OPAQUE | DEPENDS_ITERATION)))
-            return false;
-        has_unit_step |= summands.coefficients[index] == 1;
-    }
-    return has_unit_step;
-}
-
-// Whether all that a guard asks of the block is such a test, and holds at a position.
-static bool surely_passes(const RoundedAxis *rounded, const Access *access,
-                          const Position *position) {
-    Parts tests = term_conjuncts(&access->guard);
-    for (size_t index = 0; index < tests.count; index++) {
-        Term test = tests.items[index];
-        if ((test->depends & DEPENDS_PER_BLOCK) ||
-            (term_contains(test, rounded->block) &&
-             !tests_single_elements(sample_term(rounded->sample, test))))
-            return false;
-    }
-    return may_pass(rounded, access, position);
-}
-
-// Whether a thread takes an element past the count as one of several that its block has, as in
-// `row + 1` or `i + 256`. The block's elements begin at `start`. A halo would reach past them.
-static bool takes_later_element(const RoundedAxis *rounded, const Access *access, Course start,
-                                Surplus *found) {
-    const Engine *engine = rounded->engine;
-    Term offset = without_wraps(engine->terms, access->target.offset);
-    Position position = first_position(rounded, offset, rounded->axis, LARGE_SIZE);
-    int64_t threads = witness_value(&position.values, rounded->launch->block[rounded->axis].term);
-    int64_t end = start.first + (rounded->count * (start.stride / rounded->per_block));
-    if (value_at(&position, offset, 0, threads - 1) >= start.first + start.stride)
-        return false;
-    for (int64_t thread = 0; thread < threads; thread++) {
-        if (value_at(&position, offset, rounded->last_block, thread) < end)
-            continue;
-        found->access = access;
-        found->values = position.values;
-        return surely_passes(rounded, access, &position) && is_harmful(rounded, access, found);
-    }
-    return false;
-}
-
-static bool find_untested_item(const RoundedAxis *rounded, Surplus *found) {
-    const Engine *engine = rounded->engine;
-    bool is_known = knows_of_surplus(rounded);
-    Map starts = {0};
-    EACH(access, &rounded->launch->run->accesses) {
-        if (!follows_the_grid(rounded, access) || split_index(rounded, access->target.offset))
-            continue;
-        Course own = course_of(rounded, access);
-        const Course *start = map_get_pointer(&starts, access->target.region);
-        if (!start)
-            map_put_pointer(engine->arena, &starts, access->target.region,
-                            arena_copy(engine->arena, &own, sizeof own));
-        else if (own.stride == start->stride && own.stride > 0 &&
-                 own.stride <= INT64_MAX / INT32_MAX && own.stride % rounded->per_block == 0 &&
-                 own.first > start->first && needs_test(rounded, access, is_known) &&
-                 takes_later_element(rounded, access, *start, found)) {
-            found->kind = SURPLUS_LATER_ITEM;
-            found->test = (Location){0};
-            return true;
-        }
-    }
     return false;
 }
 
