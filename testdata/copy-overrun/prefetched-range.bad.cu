@@ -1,4 +1,5 @@
 // The prefetch names twice as many bytes as were allocated.
+// run: no, it needs real managed memory
 #include "../check.h"
 
 int main() {

@@ -1,4 +1,5 @@
 // A read past the last element and an output of half the size are two mistakes.
+// run: no, the first fault ends the kernel and hides the other
 #include "../check.h"
 
 __global__ void shift(const float *input, float *output) {
