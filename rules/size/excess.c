@@ -120,6 +120,9 @@ static bool exceeds_by_either(const Sizes *sizes, Term part, bool (*is_either)(T
     if (!(part->depends & DEPENDS_OPAQUE) || part->symbol)
         return false;
     bool is_found = is_either(sizes->engine->terms, part);
+    // Inside another choice, the condition may rule out one of the two.
+    if (!is_found && part->kind == TERM_CHOICE)
+        return false;
     for (size_t index = is_found; index < part->count; index++) {
         Sizes chosen = *sizes;
         if (is_found)

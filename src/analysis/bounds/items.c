@@ -7,8 +7,11 @@ typedef struct {
     int64_t first, stride;
 } Course;
 
+// An offset that is clamped, or otherwise not in step with the block, has no stride.
 static Course course_of(const RoundedAxis *rounded, const Access *access) {
     Term offset = without_wraps(rounded->engine->terms, access->target.offset);
+    if (!term_linear_in(rounded->engine->terms, offset, rounded->block, &(Term){0}, &(Term){0}))
+        return (Course){0};
     Position position = first_position(rounded, offset, rounded->axis, LARGE_SIZE);
     int64_t first = position_value(&position, offset, 0, 0);
     return (Course){first, position_value(&position, offset, 1, 0) - first};

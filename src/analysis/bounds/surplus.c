@@ -440,6 +440,7 @@ static bool find_inclusive(RoundedAxis *rounded, Surplus *found) {
 }
 
 // Whether an offset is `row * (n / b) + block`, where the grid has one block more than that.
+// Any further use of `n` may round the rows up, as `+ (n % b > 0)` does.
 static bool has_short_rows(const RoundedAxis *rounded, const Access *access) {
     Terms *terms = rounded->engine->terms;
     Term offset = without_wraps(terms, access->target.offset), step, row, rest;
@@ -447,7 +448,8 @@ static bool has_short_rows(const RoundedAxis *rounded, const Access *access) {
     return whole->kind == TERM_DIVIDE && !term_contains(access->guard, whole) &&
            term_linear_in(terms, offset, rounded->block, &step, &rest) && term_is_constant(step) &&
            term_linear_in(terms, rest, whole, &row, &rest) && (row->depends & DEPENDS_BLOCK) &&
-           step->value > 0 && step_of(row) == step->value;
+           step->value > 0 && step_of(row) == step->value &&
+           !term_contains_any(rest, &rounded->sizes);
 }
 
 static bool find_short_rows(const RoundedAxis *rounded, Surplus *found) {
