@@ -51,8 +51,7 @@ static bool falls_short_at(const Cap *cap, int64_t size, Shortfall *found) {
     sample_finish(found->sample);
     found->wanted = witness_value(&found->sample->chosen, cap->limit->bound);
     found->reached = reach_of_blocks(found->sample, cap->limit);
-    Term known =
-        term_and(engine->terms, state_known(engine), forgotten_checks(engine, &cap->unknowns));
+    Term known = known_of(engine, &cap->unknowns);
     return found->reached < found->wanted &&
            !is_impossible(engine, sample_term(found->sample, known));
 }

@@ -44,7 +44,7 @@ static bool is_indexed_by(const Engine *engine, const Access *access, Term size)
 }
 
 static bool is_checked_against(const Engine *engine, Term atom, const TermList *sizes) {
-    Term known = term_and(engine->terms, state_known(engine), forgotten_checks(engine, sizes));
+    Term known = known_of(engine, sizes);
     Parts checks = term_conjuncts(&known);
     for (size_t index = 0; index < checks.count; index++)
         if (term_contains(checks.items[index], atom) &&

@@ -33,7 +33,7 @@ static Sample *uneven_sample(const Engine *engine, const Launch *launch, int64_t
     if (sizes.count > 1 || may_be_round(engine, extent) ||
         (sizes.count && !is_chosen_block(engine, launch) && !is_rounded_block(engine, launch)))
         return NULL;
-    Term known = term_and(engine->terms, state_known(engine), forgotten_checks(engine, &sizes));
+    Term known = known_of(engine, &sizes);
     for (int64_t each = 1; each <= MOST_IN_A_VECTOR; each *= 2) {
         Sample *sample = sample_create(engine, launch);
         sample_bind(sample, extent, UNEVEN_BLOCK * each);

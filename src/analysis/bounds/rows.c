@@ -83,8 +83,7 @@ static int64_t size_per_element(const Rows *rows, const Access *access) {
 
 static bool is_allowed(const Rows *rows, const RowMismatch *found) {
     const Engine *engine = rows->engine;
-    Term known =
-        term_and(engine->terms, state_known(engine), forgotten_checks(engine, &rows->sizes));
+    Term known = known_of(engine, &rows->sizes);
     known = term_and(engine->terms, known, found->access->facts);
     return found->threads <= MAX_BLOCK_THREADS &&
            !is_impossible(engine, sample_term(found->sample, known));

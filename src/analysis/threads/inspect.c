@@ -68,6 +68,10 @@ Term forgotten_checks(const Engine *engine, const TermList *atoms) {
     return recalled->checks;
 }
 
+Term known_of(const Engine *engine, const TermList *atoms) {
+    return term_and(engine->terms, state_known(engine), forgotten_checks(engine, atoms));
+}
+
 static int64_t divisor_in(Term check, Term atom) {
     Term tested = check->kind == TERM_ZERO ? check->operands[0] : check;
     if (tested == check || tested->count != 2 || tested->operands[0] != atom ||

@@ -19,6 +19,9 @@ bool may_be_round(const Engine *engine, Term term);
 // The checks of some unknowns that the engine had no room for. Each may be on the current path.
 Term forgotten_checks(const Engine *engine, const TermList *atoms);
 
+// What is known on the current path, with those checks.
+Term known_of(const Engine *engine, const TermList *atoms);
+
 // The number that checks such as `n % 4 == 0` or `(n & 3) == 0` want an unknown to be a multiple
 // of.
 int64_t required_multiple(Term known, Term atom);
